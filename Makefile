@@ -1,0 +1,133 @@
+SHELL := /usr/bin/env bash
+.DEFAULT_GOAL := help
+
+IMG ?= shardwright:dev
+VERSION ?= dev
+ARCH ?= $(shell go env GOARCH)
+LDFLAGS ?= -s -w -X main.version=$(VERSION)
+KUBERNETES_VERSION ?= 1.34.3
+KUBECTL ?= kubectl
+CONTAINER_TOOL ?= docker
+
+export CGO_ENABLED := 0
+export IMG KUBERNETES_VERSION
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^##@ / { printf "\n%s\n", substr($$0, 5) } /^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+##@ Try
+
+.PHONY: demo
+demo: image-archive ## Start Kubernetes, deploy the operator, create a three-node cluster and search it.
+	@hack/demo/demo.sh
+
+.PHONY: demo-down
+demo-down: ## Stop the demo's Kubernetes and delete all that it holds.
+	@hack/demo/demo.sh down
+
+##@ Generate
+
+.PHONY: generate
+generate: bin/controller-gen ## Generate the deep-copy methods.
+	bin/controller-gen object paths=./api/...
+
+.PHONY: manifests
+manifests: manifests-crd manifests-rbac ## Generate the CRDs, the operator's role and the webhook configuration.
+
+.PHONY: manifests-crd
+manifests-crd: bin/controller-gen
+	bin/controller-gen crd:generateEmbeddedObjectMeta=true paths=./api/... output:crd:artifacts:config=config/crd/bases
+
+.PHONY: manifests-rbac
+manifests-rbac: bin/controller-gen
+	bin/controller-gen rbac:roleName=manager-role webhook $(patsubst %,paths=./%/...,$(wildcard cmd/manager controllers internal webhooks)) \
+		output:rbac:artifacts:config=config/rbac output:webhook:artifacts:config=config/webhook
+
+.PHONY: docs
+docs: bin/crd-ref-docs ## Generate docs/api.md.
+	bin/crd-ref-docs --log-level=ERROR --config=hack/api-docs.yaml --source-path=api --renderer=markdown --output-path=docs/api.md
+
+##@ Check
+
+.PHONY: test
+test: ## Run the unit, simulation and envtest suites.
+	assets=$$(hack/envtest-assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 20m ./...
+
+.PHONY: simulate
+simulate: ## Run the simulation over 100,000 histories.
+	go test ./test/simulation -run TestSimulation -timeout 0 -histories=100000
+
+.PHONY: e2e
+e2e: image-archive ## Run the end-to-end suite. Takes E2E_RUN, E2E_VERSIONS and E2E_KUBECONFIG.
+	@hack/e2e.sh
+
+.PHONY: bench
+bench: bin/manager ## Measure the operator as it creates N clusters. See docs/performance.md.
+	@hack/bench.sh
+
+.PHONY: lint
+lint: bin/golangci-lint ## Run golangci-lint on all code, tests included.
+	bin/golangci-lint run
+
+.PHONY: vet
+vet: ## Run go vet on all code, tests included.
+	go vet -tags e2e ./...
+
+.PHONY: verify-generated
+verify-generated: ## Fail if a generated file is out of date, and update it.
+	@hack/verify-generated.sh $(MAKE) --no-print-directory generate manifests docs
+
+.PHONY: verify
+verify: verify-generated vet lint ## Check generated files, go.mod, formatting and lint.
+	go mod tidy -diff
+
+##@ Build
+
+.PHONY: build
+build: bin/manager bin/kubectl-es ## Build bin/manager and bin/kubectl-es.
+
+.PHONY: bin/manager bin/kubectl-es
+bin/manager bin/kubectl-es:
+	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/$(@F)
+
+.PHONY: image-archive
+image-archive: ## Build IMG as bin/manager-image.tar, without a daemon.
+	GOOS=linux GOARCH=$(ARCH) go build -ldflags '$(LDFLAGS)' -o bin/linux-$(ARCH)/manager ./cmd/manager
+	go run ./hack/imagearchive -binary bin/linux-$(ARCH)/manager -arch $(ARCH) -tag '$(IMG)' -output bin/manager-image.tar
+
+.PHONY: docker-build
+docker-build: ## Build IMG with Docker.
+	$(CONTAINER_TOOL) build --build-arg VERSION='$(VERSION)' --tag '$(IMG)' .
+
+.PHONY: docker-push
+docker-push: ## Push IMG.
+	$(CONTAINER_TOOL) push '$(IMG)'
+
+.PHONY: build-installer
+build-installer: ## Write dist/install.yaml, which installs IMG.
+	@mkdir -p dist
+	hack/render-install.sh >dist/install.yaml.tmp
+	@mv dist/install.yaml.tmp dist/install.yaml
+
+##@ Deploy
+
+.PHONY: deploy
+deploy: ## Install IMG in kubectl's current cluster.
+	set -o pipefail; hack/render-install.sh | $(KUBECTL) apply --server-side --force-conflicts -f -
+
+.PHONY: undeploy
+undeploy: ## Remove the operator. Its CRDs and namespace stay, and so do all Elasticsearch clusters.
+	set -o pipefail; hack/render-install.sh --removable | $(KUBECTL) delete --ignore-not-found -f -
+
+.PHONY: sandbox-deploy
+sandbox-deploy: image-archive ## Rebuild the operator and restart it in the running sandbox.
+	@hack/sandbox-deploy.sh
+
+-include hack/bundle/bundle.mk
+
+# Phony, because tool.sh knows whether the link is to the pinned version and make does not.
+TOOLS := $(addprefix bin/,controller-gen crd-ref-docs golangci-lint kustomize promtool)
+.PHONY: $(TOOLS)
+$(TOOLS):
+	@hack/tool.sh $(@F) >/dev/null
