@@ -1,0 +1,72 @@
+package esclient
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/elastic/go-elasticsearch/v8/esapi"
+
+	"github.com/shardwright/shardwright/internal/esstate"
+)
+
+type deprecation struct{ Level, Message string }
+
+// settledByUpgrade matches, by section, the deprecations that cannot be cleared beforehand and that the
+// upgrade itself clears: the operator writes those settings anew for each version, and validation
+// refuses the old role flags in a spec for 8.
+var settledByUpgrade = map[string]*regexp.Regexp{
+	"cluster_settings": regexp.MustCompile(`discovery\.zen\.minimum_master_nodes`),
+	"node_settings": regexp.MustCompile(`Security realm settings structure changed|Discovery configuration is required` +
+		`|discovery\.zen\.|\[node\.(master|data|ingest|ml|transform|voting_only|remote_cluster_client)\]`),
+}
+
+// deprecations returns nil if the server has the API and did not answer it.
+func (c *Client) deprecations(ctx context.Context, master Endpoint) *esstate.Deprecations {
+	var request esapi.Request = esapi.MigrationDeprecationsRequest{}
+	if master.Version.Zen1() {
+		request = plainRequest{http.MethodGet, "/_xpack/migration/deprecations"}
+	}
+	var sections map[string]json.RawMessage
+	err := c.call(ctx, master, "for deprecations", c.limits.request, request, &sections)
+	if lacksAPI(refusalOf(err)) {
+		return &esstate.Deprecations{}
+	}
+	if err != nil || sections["cluster_settings"] == nil {
+		return nil
+	}
+
+	var critical []string
+	for section, raw := range sections {
+		// A section is a list, or a list for each index, data stream, template or policy.
+		var list []deprecation
+		var byName map[string][]deprecation
+		if json.Unmarshal(raw, &list) == nil {
+			byName = map[string][]deprecation{"": list}
+		} else if json.Unmarshal(raw, &byName) != nil {
+			return nil
+		}
+		settled := settledByUpgrade[section]
+		for name, found := range byName {
+			for _, d := range found {
+				if d.Level == "critical" && (settled == nil || !settled.MatchString(d.Message)) {
+					critical = append(critical, clip(strings.TrimPrefix(name+": "+d.Message, ": ")))
+				}
+			}
+		}
+	}
+	slices.Sort(critical)
+	return &esstate.Deprecations{Critical: slices.Compact(critical)}
+}
+
+// lacksAPI recognises the ways in which a server without the module reads the path: as no route at
+// all, or as an index, a type and an ID.
+func lacksAPI(r refusalError) bool {
+	if r.status == http.StatusBadRequest {
+		return r.kind == "invalid_index_name_exception" || strings.HasPrefix(r.reason, "no handler found")
+	}
+	return r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed
+}

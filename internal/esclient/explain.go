@@ -1,0 +1,89 @@
+package esclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/elastic/go-elasticsearch/v8/esapi"
+
+	"github.com/shardwright/shardwright/internal/esstate"
+)
+
+type decision struct{ Decider, Decision, Explanation string }
+
+type explanation struct {
+	CanRemain string `json:"can_remain_on_current_node"`
+	CanMove   string `json:"can_move_to_other_node"`
+	Nodes     []struct {
+		Name     string `json:"node_name"`
+		Deciders []decision
+	} `json:"node_allocation_decisions"`
+}
+
+// explain reports whether a shard must leave its node and has nowhere to go. Being throttled, or
+// waiting for information, is not stuck.
+func (c *Client) explain(ctx context.Context, master Endpoint, shard esstate.Shard, nodeID string, draining []string) (esstate.Stuck, bool) {
+	body, err := json.Marshal(struct {
+		Index   string `json:"index"`
+		Shard   int    `json:"shard"`
+		Primary bool   `json:"primary"`
+		Node    string `json:"current_node"`
+	}{shard.Index, shard.Number, shard.Primary, nodeID})
+	if err != nil {
+		return esstate.Stuck{}, false
+	}
+	request := esapi.ClusterAllocationExplainRequest{
+		Body: bytes.NewReader(body),
+		FilterPath: []string{
+			"can_remain_on_current_node", "can_move_to_other_node",
+			"node_allocation_decisions.node_name", "node_allocation_decisions.deciders",
+		},
+	}
+	var answer explanation
+	err = c.call(ctx, master, "why a shard stays", c.limits.optional, request, &answer)
+	if err != nil || answer.CanRemain != "no" || answer.CanMove != "no" {
+		return esstate.Stuck{}, false
+	}
+	telling := answer.mostTelling(draining)
+	// The disk decider ends with the free space of the moment, which would rewrite the status on every pass.
+	text, _, _ := strings.Cut(telling.Explanation, ", actual ")
+	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: clip(text)}, true
+}
+
+// mostTelling returns the main objection of the node that comes closest to taking the shard. So a full
+// disk in the right tier is named before the nodes of another tier, or those that hold a copy already.
+func (e explanation) mostTelling(draining []string) decision {
+	var objections []decision
+	for _, node := range e.Nodes {
+		refusals := slices.DeleteFunc(node.Deciders, func(d decision) bool { return d.Decision != "NO" })
+		if len(refusals) > 0 && !slices.Contains(draining, node.Name) {
+			objections = append(objections, slices.MaxFunc(refusals, byDistance))
+		}
+	}
+	if len(objections) == 0 {
+		return decision{Explanation: "no other data node is staying"}
+	}
+	return slices.MinFunc(objections, byDistance)
+}
+
+// distance is how far a decider's refusal puts a node from ever taking a shard. Any other decider, such
+// as shards_limit, counts as 0. Disabled allocation and exhausted retries are the nearest of all: they
+// are named as soon as one node has no other objection.
+var distance = map[string]int{
+	"enable":         -3,
+	"max_retry":      -2,
+	"disk_threshold": -1,
+	"awareness":      1,
+	"same_shard":     2,
+	"filter":         3,
+	"data_tier":      4,
+}
+
+// byDistance breaks ties by text, because nodes come in an order that changes with their load.
+func byDistance(a, b decision) int {
+	return cmp.Or(cmp.Compare(distance[a.Decider], distance[b.Decider]), cmp.Compare(a.Explanation, b.Explanation))
+}
