@@ -1,0 +1,47 @@
+package desired
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+const defaultClaimSize = "1Gi"
+
+// Claims returns a set's claims with their defaults, sorted by name. The data claim is among them
+// unless the pod template has its own data volume.
+func Claims(set *v1.NodeSetSpecification, ownDataVolume bool) []v1.ClaimTemplate {
+	var claims []v1.ClaimTemplate
+	hasData := ownDataVolume
+	for i := range set.VolumeClaimTemplates {
+		given := set.VolumeClaimTemplates[i].DeepCopy()
+		hasData = hasData || given.Name == v1.DataVolume
+		claims = append(claims, v1.ClaimTemplate{
+			Name:     given.Name,
+			Metadata: v1.Metadata{Labels: given.Labels, Annotations: given.Annotations},
+			Spec:     withClaimDefaults(given.Spec),
+		})
+	}
+	if !hasData {
+		claims = append(claims, v1.ClaimTemplate{Name: v1.DataVolume, Spec: withClaimDefaults(corev1.PersistentVolumeClaimSpec{})})
+	}
+	slices.SortFunc(claims, func(a, b v1.ClaimTemplate) int { return strings.Compare(a.Name, b.Name) })
+	return claims
+}
+
+func withClaimDefaults(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolumeClaimSpec {
+	if len(spec.AccessModes) == 0 {
+		spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	if spec.Resources.Requests == nil {
+		spec.Resources.Requests = corev1.ResourceList{}
+	}
+	if _, sized := spec.Resources.Requests[corev1.ResourceStorage]; !sized {
+		spec.Resources.Requests[corev1.ResourceStorage] = resource.MustParse(defaultClaimSize)
+	}
+	return spec
+}
