@@ -1,0 +1,23 @@
+# Volumes that follow their pod to any node, like network disks, and cannot grow.
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: standard
+  annotations: {storageclass.kubernetes.io/is-default-class: "true"}
+provisioner: sandbox.shardwright.io/directory
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: expandable}
+provisioner: sandbox.shardwright.io/directory
+volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true
+---
+# Volumes that hold their pod to the zone where it first ran. Each zone has one node.
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: zonal}
+provisioner: sandbox.shardwright.io/directory
+volumeBindingMode: WaitForFirstConsumer
+parameters: {topologyKey: topology.kubernetes.io/zone}
