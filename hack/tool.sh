@@ -26,7 +26,7 @@ build() {
 }
 
 # from_tools_module MODULE PACKAGE
-from_tools_module() { build "$(awk -v module="$1" '$1 == module { print $2 }' "$ROOT/hack/tools/go.mod")" "$1$2"; }
+from_tools_module() { build "$(awk -v module="$1" '$1 == module && NF > 1 { print $2 }' "$ROOT/hack/tools/go.mod")" "$1$2"; }
 
 # from_source PACKAGE VERSION is for tools whose dependencies would fight with the generators'.
 from_source() { build "$2" "$1@$2"; }
@@ -45,5 +45,5 @@ locate() {
 }
 
 path=$(locate)
-[[ $path -ef $ROOT/bin/$name ]] || ln -sf "$path" "$ROOT/bin/$name"
+[[ $path -ef $ROOT/bin/$name || ! -w $ROOT/bin ]] || ln -sf "$path" "$ROOT/bin/$name"
 echo "$path"
