@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# kind as the cluster, with Elastic's official images. See cluster.sh.
+
+KIND=$("$ROOT/hack/tool.sh" kind)
+KIND_KUBECONFIG=$CACHE/kind.kubeconfig
+export KIND_CLUSTER_NAME=shardwright
+need_kubectl
+
+# shellcheck disable=SC2034 # For cluster.sh.
+RUN=(env "KUBECONFIG=$KIND_KUBECONFIG")
+
+cluster_running() { "$KIND" export kubeconfig --kubeconfig "$KIND_KUBECONFIG" >/dev/null 2>&1; }
+cluster_up() { "$KIND" create cluster --config "$ROOT/hack/cluster/kind.yaml" --kubeconfig "$KIND_KUBECONFIG" --wait 5m; }
+cluster_down() { "$KIND" delete cluster --kubeconfig "$KIND_KUBECONFIG"; }
+load_operator() { "$KIND" load image-archive "$ROOT/bin/manager-image.tar"; }
+
+# The nodes pull it.
+load_elasticsearch() { :; }
