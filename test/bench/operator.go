@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// clockTick is the unit of CPU time in /proc, which Linux fixes at 100 to the second.
+const clockTick = 10 * time.Millisecond
+
+// operator is the process being measured.
+type operator struct {
+	process *os.Process
+	exited  chan struct{}
+}
+
+type usage struct {
+	cpu                time.Duration
+	residentMB, peakMB float64
+}
+
+func startOperator(command []string, kubeconfig, logPath string, fail context.CancelCauseFunc) (operator, error) {
+	output, err := os.Create(logPath)
+	if err != nil {
+		return operator{}, err
+	}
+	defer output.Close()
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig)
+	cmd.Stdout, cmd.Stderr = output, output
+	if err := cmd.Start(); err != nil {
+		return operator{}, err
+	}
+	o := operator{process: cmd.Process, exited: make(chan struct{})}
+	go func() {
+		_ = cmd.Wait() // The state below says the same.
+		fail(fmt.Errorf("the operator ended with %s: see %s", cmd.ProcessState, logPath))
+		close(o.exited)
+	}()
+	return o, nil
+}
+
+func (o operator) stop() {
+	_ = o.process.Kill() // It may have exited already.
+	<-o.exited
+}
+
+// awaitIdle waits out start-up in a way that fits any operator: it watches StatefulSets, and has
+// used next to no CPU for two seconds.
+func (o operator) awaitIdle(ctx context.Context, audit auditLog) (usage, error) {
+	var last usage
+	err := wait.PollUntilContextCancel(ctx, 2*time.Second, false, func(context.Context) (bool, error) {
+		now, err := o.usage()
+		if err != nil {
+			return false, err
+		}
+		quiet := now.cpu-last.cpu <= 2*clockTick
+		last = now
+		if !quiet {
+			return false, nil
+		}
+		return audit.watched("statefulsets")
+	})
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return last, err
+}
+
+func (o operator) usage() (usage, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", o.process.Pid))
+	if err != nil {
+		return usage{}, err
+	}
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", o.process.Pid))
+	if err != nil {
+		return usage{}, err
+	}
+	return parseUsage(string(stat), string(status))
+}
+
+func parseUsage(stat, status string) (usage, error) {
+	var u usage
+	// The command's name, in brackets, may hold spaces. User and system time are the 12th and 13th fields after it.
+	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+	if len(fields) < 13 {
+		return u, fmt.Errorf("no CPU time in %q", stat)
+	}
+	var user, system int64
+	if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
+		return u, fmt.Errorf("reading CPU time: %w", err)
+	}
+	u.cpu = time.Duration(user+system) * clockTick
+
+	for key, megabytes := range map[string]*float64{"VmRSS:": &u.residentMB, "VmHWM:": &u.peakMB} {
+		var kibibytes float64
+		_, value, _ := strings.Cut(status, key)
+		if _, err := fmt.Sscan(value, &kibibytes); err != nil {
+			return u, fmt.Errorf("reading %s %w", key, err)
+		}
+		*megabytes = kibibytes * 1024 / 1e6
+	}
+	return u, nil
+}
