@@ -1,0 +1,90 @@
+package render
+
+import (
+	"cmp"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// PrepareContainer is the name of the operator's init container.
+const PrepareContainer = "shardwright-prepare"
+
+//go:embed prepare.sh
+var prepareSource string
+
+// prepareScript travels in every pod, so it leaves its comments behind.
+var prepareScript = regexp.MustCompile(`(?m)^ *(#.*)?\n`).ReplaceAllString(prepareSource, "")
+
+// fillPrepare completes our init container. It has the server's environment, to see ES_JAVA_OPTS.
+func (n node) fillPrepare(c, server *corev1.Container, others []corev1.Container) {
+	c.Command, c.Args = []string{"bash", "-c", prepareScript, "prepare", home, staging}, nil
+	c.VolumeMounts = under(c.VolumeMounts, n.prepareMounts(), mountPath)
+	c.Env = append(c.Env, n.prepareEnv(server, others)...)
+	c.Image = cmp.Or(c.Image, server.Image)
+	inherit(c, server)
+}
+
+func (n node) prepareEnv(server *corev1.Container, others []corev1.Container) []corev1.EnvVar {
+	env := []corev1.EnvVar{
+		{Name: "SHARDWRIGHT_REVISION", Value: n.revision},
+		fieldEnv("SHARDWRIGHT_POD", "metadata.name"),
+		fieldEnv("SHARDWRIGHT_HOST", "spec.nodeName"),
+	}
+	for i, source := range n.sources() {
+		if source.FieldPath != "" {
+			env = append(env, fieldEnv("SHARDWRIGHT_FIELD_"+strconv.Itoa(i), source.FieldPath))
+		}
+	}
+	when := func(wanted bool, name, value string) {
+		if wanted {
+			env = append(env, corev1.EnvVar{Name: name, Value: value})
+		}
+	}
+	heap := n.heapMiB(server.Resources)
+	_, mmapIsSet := n.config["node.store.allow_mmap"]
+	when(heap > 0, "SHARDWRIGHT_HEAP", strconv.FormatInt(heap, 10)+"m")
+	when(!mmapIsSet && !slices.ContainsFunc(others, raisesMapCount), "SHARDWRIGHT_MAP_COUNT_FILE", "/proc/sys/vm/max_map_count")
+	when(n.Distribution.Secured(), "SHARDWRIGHT_NODE_FILES", nodeFilesDir)
+	when(n.version.Zen1(), "SHARDWRIGHT_ZEN1", "true")
+	when(!n.version.AtLeast(7, 8), "SHARDWRIGHT_ONE_SECRET_AT_A_TIME", "true")
+	return env
+}
+
+// raisesMapCount recognises the usual sysctl container. It runs after ours, which would see the old limit.
+func raisesMapCount(c corev1.Container) bool {
+	return strings.Contains(strings.Join(slices.Concat(c.Command, c.Args), " "), "max_map_count")
+}
+
+// fillInit lets a user's init container see what the server will see, so that it can install a plugin.
+func fillInit(c, server *corev1.Container) {
+	c.Image = cmp.Or(c.Image, server.Image)
+	if c.RestartPolicy != nil {
+		// A sidecar runs beside the server, so inherited resources would count twice.
+		c.SecurityContext = cmp.Or(c.SecurityContext, restricted())
+		return
+	}
+	c.VolumeMounts = under(c.VolumeMounts, server.VolumeMounts, mountPath)
+	inherit(c, server)
+}
+
+// inherit copies the server's resources, which costs the pod nothing and keeps its QoS class, and
+// the rest only where the image is the same.
+func inherit(c, server *corev1.Container) {
+	c.TerminationMessagePolicy = cmp.Or(c.TerminationMessagePolicy, corev1.TerminationMessageFallbackToLogsOnError)
+	if len(c.Resources.Requests) == 0 && len(c.Resources.Limits) == 0 {
+		c.Resources = *server.Resources.DeepCopy()
+	}
+	if c.Image != server.Image {
+		c.SecurityContext = cmp.Or(c.SecurityContext, restricted())
+		return
+	}
+	c.ImagePullPolicy = cmp.Or(c.ImagePullPolicy, server.ImagePullPolicy)
+	c.SecurityContext = cmp.Or(c.SecurityContext, server.SecurityContext.DeepCopy())
+	c.Env = under(c.Env, server.Env, envName)
+	c.EnvFrom = slices.Concat(server.EnvFrom, c.EnvFrom)
+}

@@ -1,0 +1,136 @@
+#!/bin/bash
+# The init container: fills the config and plugins volumes.
+#
+#   prepare.sh ELASTICSEARCH_HOME STAGING_DIRECTORY
+#
+# It may use only bash and what BusyBox has. It is passed as a container's command, in which
+# the kubelet turns two dollar signs into one. Whole-line comments are stripped.
+set -euo pipefail
+shopt -s nullglob
+export LC_ALL=C
+umask 0002
+home=$1 staging=$2
+config=$staging/config
+revision=$staging/set/$SHARDWRIGHT_REVISION
+
+said=
+await() {
+  [[ $1 == "$said" ]] || echo "Waiting for $1"
+  said=$1
+  sleep 0.5
+}
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+# After a reboot the volumes still hold the last run, and a plugin installer refuses to install twice.
+# What cannot be removed is mount points that the runtime made.
+copy_from_image() {
+  rm -rf "${staging:?}/$1"/{*,.[!.]*} 2>/dev/null || true
+  local entries=("$home/$1"/*)
+  ((${#entries[@]} == 0)) || cp -RL "${entries[@]}" "$staging/$1/"
+}
+
+# Links, because Elasticsearch reads these from fixed paths and reloads them.
+link_users() {
+  local file
+  for file in users users_roles roles.yml; do
+    ln -sf "$SHARDWRIGHT_NODE_FILES/$file" "$config/$file"
+  done
+}
+
+# Each call starts a JVM, which must not get the server's heap or agents.
+add_to_keystore() {
+  ES_PATH_CONF=$config ES_JAVA_OPTS=-XX:TieredStopAtLevel=1 CLI_JAVA_OPTS=-XX:TieredStopAtLevel=1 \
+    "$home/bin/elasticsearch-keystore" add-file --force -- "$@" </dev/null
+}
+
+# Without secure settings, the server makes its own keystore.
+build_keystore() {
+  local file pairs=()
+  for file in "$staging"/keystore/*; do
+    echo "Adding ${file##*/} to the keystore"
+    if [[ -v SHARDWRIGHT_ONE_SECRET_AT_A_TIME ]]; then
+      add_to_keystore "${file##*/}" "$file"
+    else
+      pairs+=("${file##*/}" "$file")
+    fi
+  done
+  ((${#pairs[@]} == 0)) || add_to_keystore "${pairs[@]}"
+}
+
+# ES_JAVA_OPTS comes after this file, and wins. Where it names one bound of the heap, the other
+# must match, or a bootstrap check fails.
+write_jvm_options() {
+  local heap=${SHARDWRIGHT_HEAP:-} bound='.*-Xm[sx]([0-9]+[kKmMgG]?)'
+  [[ ${ES_JAVA_OPTS:-} != *RAMPercentage* ]] || heap=
+  [[ ! ${ES_JAVA_OPTS:-} =~ $bound ]] || heap=${BASH_REMATCH[1]}
+  echo
+  [[ -z $heap ]] || printf '%s\n' "-Xms$heap" "-Xmx$heap"
+  # The seed hosts are one DNS name. By default, an answer from before the masters had addresses lasts a minute.
+  printf '%s\n' -Des.networkaddress.cache.ttl=2 -Des.networkaddress.cache.negative.ttl=1
+}
+
+put() {
+  local quote="'"
+  printf "%s: '%s'\n" "$1" "${2//$quote/$quote$quote}" >>"$config/elasticsearch.yml"
+}
+
+# These two leave their result in value.
+read_label() {
+  local host key
+  while true; do
+    while read -r host key value; do
+      [[ $host != "$SHARDWRIGHT_HOST" || $key != "$2" || -z $value ]] || return 0
+    done <"$staging/set/node-labels"
+    await "the label $2 of Kubernetes node $SHARDWRIGHT_HOST, for $1. If this lasts, see the status of the Elasticsearch."
+  done
+}
+
+# The variable is set when the container starts, so the way to wait for a better value is to fail.
+# The rest is what Elasticsearch would expand, trim or be unable to match, and what YAML takes for a line break.
+read_field() {
+  local variable=SHARDWRIGHT_FIELD_$3
+  value=${!variable:-}
+  case $value in
+  '') fail "The pod's $2 is missing or empty, and $1 needs it. Set it in the podTemplate." ;;
+  *[,*[:cntrl:]]* | *'${'* | ' '* | *' ' | *$'\xc2'[$'\x80'-$'\x9f']* | *$'\xe2\x80'[$'\xa8\xa9']*)
+    fail "The pod's $2 cannot be the value of $1. Remove commas, asterisks, \${, control characters and outer spaces." ;;
+  esac
+}
+
+write_settings() {
+  local setting kind source value limit index=0
+  until [[ -f $revision.yml && -f $revision.sources ]]; do
+    await "the config of revision $SHARDWRIGHT_REVISION"
+  done
+  cat "$revision.yml" >"$config/elasticsearch.yml"
+  while read -r setting kind source; do
+    "read_$kind" "$setting" "$source" $((index++))
+    put "$setting" "$value"
+  done <"$revision.sources"
+
+  if [[ -v SHARDWRIGHT_ZEN1 ]]; then
+    # This pod's own minimum if there is one, and otherwise everyone's.
+    put discovery.zen.minimum_master_nodes '${SHARDWRIGHT_MINIMUM_MASTERS_'"${SHARDWRIGHT_POD//[-.]/_}"':${SHARDWRIGHT_MINIMUM_MASTERS}}'
+  fi
+  if [[ -v SHARDWRIGHT_MAP_COUNT_FILE ]]; then
+    # read takes a byte at a time from some files, and this one answers only the first request.
+    limit=$(cat "$SHARDWRIGHT_MAP_COUNT_FILE") || limit=0
+    if ((limit < 262144)); then
+      echo "Setting node.store.allow_mmap to false, because vm.max_map_count is $limit on this host. Raise it to 262144 for faster searches."
+      put node.store.allow_mmap false
+    fi
+  fi
+}
+
+copy_from_image config
+copy_from_image plugins
+[[ ! -v SHARDWRIGHT_NODE_FILES ]] || link_users
+# The keystore tool parses elasticsearch.yml, so it runs before ours and its placeholders are there.
+build_keystore
+write_jvm_options >>"$config/jvm.options"
+write_settings
+echo "Prepared revision $SHARDWRIGHT_REVISION"
