@@ -1,0 +1,155 @@
+package credentials
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+const operatorRole = "shardwright_operator"
+
+// operatorRoleFile is the same for every version, because old and new nodes read it side by side in an upgrade.
+// It names actions where the named privilege (manage, maintenance) allows far more, or is unknown to 6.8.
+const operatorRoleFile = operatorRole + `:
+  cluster:
+    - "monitor"
+    - "cluster:admin/settings/update"
+    - "cluster:admin/voting_config/*"
+    - "cluster:admin/xpack/deprecation/*"
+  indices:
+    - names: ["*"]
+      allow_restricted_indices: true
+      privileges: ["monitor", "indices:admin/flush*", "indices:admin/synced_flush*"]
+`
+
+// roleSet holds the definition of each role, which is the user's free-form config.
+type roleSet map[string]map[string]any
+
+// roles writes roles.yml. For a role in two Secrets, the later definition counts.
+func (p *pass) roles(files *nodeFiles) {
+	all, usable := roleSet{}, true
+	var file []byte
+	for i, ref := range p.es.Spec.Auth.Roles {
+		one, err := p.readRoles(ref.SecretName)
+		if err == nil {
+			maps.Copy(all, one)
+			file, err = all.file()
+		}
+		if err != nil {
+			usable = false
+			p.unusable(fmt.Sprintf("spec.auth.roles[%d]", i), ref.SecretName, err,
+				"Give it the key roles.yml, with a map from names to roles, or take it off the list. Until then the roles stay as they were")
+		}
+	}
+	if !usable {
+		// A file that a hand edit has damaged has no good roles to keep.
+		before, _ := parseRoles(files.before[names.FileRoles])
+		delete(before, operatorRole)
+		file, _ = before.file()
+	}
+	files.data[names.FileRoles] = append([]byte(operatorRoleFile), file...)
+}
+
+func (p *pass) readRoles(name string) (roleSet, error) {
+	data, err := p.data(name)
+	if err != nil {
+		return nil, err
+	}
+	file, found := data[names.FileRoles]
+	switch {
+	case !found:
+		return nil, errors.New("it lacks the key roles.yml")
+	case len(file) > maxFile:
+		return nil, fmt.Errorf("roles.yml is larger than %d KiB", maxFile>>10)
+	}
+	roles, err := parseRoles(file)
+	if _, defined := roles[operatorRole]; defined {
+		return nil, fmt.Errorf("it defines the role %s, which is the operator's", operatorRole)
+	}
+	return roles, err
+}
+
+// file gives each role one line. Elasticsearch splits the file wherever a line is not indented, and
+// parses the pieces apart, so the user's own layout (anchors, flow style) would not survive.
+func (r roleSet) file() ([]byte, error) {
+	var file []byte
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		definition, err := json.Marshal(r[name])
+		if err != nil {
+			return nil, errors.New("a role holds a value that JSON cannot express")
+		}
+		if r[name] == nil {
+			definition = []byte("{}")
+		}
+		if file = fmt.Appendf(file, "%q: %s\n", name, definition); len(file) > maxFile {
+			return nil, fmt.Errorf("with it, the roles take more than %d KiB", maxFile>>10)
+		}
+	}
+	return file, nil
+}
+
+var lineNumber = regexp.MustCompile(`line [0-9]+`)
+
+func parseRoles(file []byte) (roleSet, error) {
+	all := roleSet{}
+	for decoder := yaml.NewDecoder(bytes.NewReader(file)); ; {
+		var document yaml.Node
+		var roles roleSet
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		}
+		if err == nil {
+			keepSpelling(&document)
+			err = document.Decode(&roles)
+		}
+		if err != nil {
+			// The parser's own message can quote the file.
+			message := "roles.yml is not a YAML map from distinct names to roles"
+			if line := lineNumber.FindString(err.Error()); line != "" {
+				message += ": see " + line
+			}
+			return nil, errors.New(message)
+		}
+		for name, definition := range roles {
+			if !validName(name) {
+				return nil, errors.New("in roles.yml, a role's name is not printable ASCII without colons or commas")
+			}
+			all[name] = definition
+		}
+	}
+}
+
+// keepSpelling marks as text what decoding would respell, such as an index called 2024.10 or 2024-10-01.
+func keepSpelling(node *yaml.Node) {
+	for i, child := range node.Content {
+		keepSpelling(child)
+		if tag := child.ShortTag(); child.Kind != yaml.ScalarNode || tag == "!!str" || tag == "!!merge" {
+			continue
+		}
+		if node.Kind == yaml.MappingNode && i%2 == 0 || respelled(child) {
+			child.Tag = "!!str"
+		}
+	}
+}
+
+func respelled(scalar *yaml.Node) bool {
+	if tag := scalar.ShortTag(); tag == "!!null" || tag == "!!bool" {
+		return false
+	}
+	var value any
+	if scalar.Decode(&value) != nil {
+		return true
+	}
+	text, err := json.Marshal(value)
+	return err != nil || string(text) != scalar.Value
+}
