@@ -23,19 +23,23 @@ func Claims(set *v1.NodeSetSpecification, ownDataVolume bool) []v1.ClaimTemplate
 		claims = append(claims, v1.ClaimTemplate{
 			Name:     given.Name,
 			Metadata: v1.Metadata{Labels: given.Labels, Annotations: given.Annotations},
-			Spec:     withClaimDefaults(given.Spec),
+			Spec:     canonicalClaim(given.Spec),
 		})
 	}
 	if !hasData {
-		claims = append(claims, v1.ClaimTemplate{Name: v1.DataVolume, Spec: withClaimDefaults(corev1.PersistentVolumeClaimSpec{})})
+		claims = append(claims, v1.ClaimTemplate{Name: v1.DataVolume, Spec: canonicalClaim(corev1.PersistentVolumeClaimSpec{})})
 	}
 	slices.SortFunc(claims, func(a, b v1.ClaimTemplate) int { return strings.Compare(a.Name, b.Name) })
 	return claims
 }
 
-func withClaimDefaults(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolumeClaimSpec {
+func canonicalClaim(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolumeClaimSpec {
 	if len(spec.AccessModes) == 0 {
 		spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	slices.Sort(spec.AccessModes)
+	if spec.VolumeMode != nil && *spec.VolumeMode == corev1.PersistentVolumeFilesystem {
+		spec.VolumeMode = nil
 	}
 	if spec.Resources.Requests == nil {
 		spec.Resources.Requests = corev1.ResourceList{}
