@@ -1,0 +1,77 @@
+package nodeset
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+// patience is how long a pod may be missing before the reason is worth an uncached request.
+const patience = 10 * time.Second
+
+// explainMissingPods reports pods that a quota or a policy refuses. Only the StatefulSet's events tell.
+func (p *pass) explainMissingPods(ctx context.Context) error {
+	missing := p.firstMissingPod()
+	if missing == "" || p.sts == nil {
+		p.memo.missingSince = time.Time{}
+		return nil
+	}
+	if p.memo.missingSince.IsZero() {
+		p.memo.missingSince = time.Now()
+	}
+	// Kubernetes repeats an event ever more seldom and then drops it, while the refusal stands.
+	known, stands := p.reportedRefusal()
+	if left := patience - time.Since(p.memo.missingSince); left > 0 && !stands {
+		p.retryIn(left)
+		return nil
+	}
+	p.retryIn(pollInterval)
+
+	var events corev1.EventList
+	err := p.Live.List(ctx, &events, client.InNamespace(p.set.Namespace),
+		client.MatchingFields{"involvedObject.uid": string(p.sts.UID), "reason": "FailedCreate"})
+	if err != nil {
+		return fmt.Errorf("reading the events of StatefulSet %s: %w", p.set.Name, err)
+	}
+	if len(events.Items) > 0 {
+		last := slices.MaxFunc(events.Items, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
+		known, stands = v1.Wait{
+			Reason:  v1.ReasonPodRefused,
+			Message: shorten(fmt.Sprintf("pod %s cannot be created: %s", missing, last.Message)),
+			Remedy:  remedyForPod,
+		}, true
+	}
+	if stands {
+		p.waits = append(p.waits, known)
+	}
+	return nil
+}
+
+const remedyForPod = "Correct the node set's podTemplate or claims, or the quota or policy that refuses them"
+
+// reportedRefusal finds the refusal of a pod in the status, if that is about the present grant.
+func (p *pass) reportedRefusal() (v1.Wait, bool) {
+	status := &p.set.Status
+	i := slices.IndexFunc(status.Waits, func(w v1.Wait) bool { return w.Remedy == remedyForPod })
+	if i < 0 || status.ObservedGeneration != p.set.Generation {
+		return v1.Wait{}, false
+	}
+	return status.Waits[i], true
+}
+
+func (p *pass) firstMissingPod() string {
+	for ordinal := range p.set.Spec.Grant.Size {
+		name := names.Node(p.set.Spec.Cluster, p.set.Spec.Set, ordinal)
+		if !slices.ContainsFunc(p.pods, func(pod corev1.Pod) bool { return pod.Name == name }) {
+			return name
+		}
+	}
+	return ""
+}
