@@ -1,0 +1,69 @@
+package v1
+
+// Condition types.
+const (
+	// ConditionReady is true when this generation is fully applied, every node is a member,
+	// health is not red, and no temporary setting of the operator's is left in the cluster.
+	ConditionReady = "Ready"
+	// ConditionReconciling is true while the operator is working towards the spec.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true while something needs a person.
+	ConditionStalled = "Stalled"
+	// ConditionMastersSpread is false while one value of an awareness attribute holds a majority of the masters.
+	ConditionMastersSpread = "MastersSpread"
+)
+
+// Reasons about the cluster as a whole.
+const (
+	ReasonReady               = "Ready"
+	ReasonInvalid             = "Invalid"
+	ReasonPaused              = "Paused"
+	ReasonApplying            = "Applying"
+	ReasonWriteFailed         = "WriteFailed"
+	ReasonNameTaken           = "NameTaken"
+	ReasonSecretUnusable      = "SecretUnusable"
+	ReasonBootstrapping       = "Bootstrapping"
+	ReasonNoMaster            = "NoMaster"
+	ReasonUnreachable         = "Unreachable"
+	ReasonHealthRed           = "HealthRed"
+	ReasonClusterUUIDChanged  = "ClusterUUIDChanged"
+	ReasonMasterStorageLost   = "MasterStorageLost"
+	ReasonUnknownVolumes      = "UnknownVolumes"
+	ReasonVolumesDisagree     = "VolumesDisagree"
+	ReasonMastersSpread       = "MastersSpread"
+	ReasonMastersConcentrated = "MastersConcentrated"
+)
+
+// Reasons about a pod.
+const (
+	ReasonNodeStarting     = "NodeStarting"
+	ReasonPodRefused       = "PodRefused"
+	ReasonUnschedulable    = "Unschedulable"
+	ReasonImagePullFailed  = "ImagePullFailed"
+	ReasonContainerFailing = "ContainerFailing"
+	ReasonNodeLabelMissing = "NodeLabelMissing"
+)
+
+// Reasons about a change.
+const (
+	ReasonMasterJoining       = "MasterJoining"
+	ReasonMasterLeaving       = "MasterLeaving"
+	ReasonDraining            = "Draining"
+	ReasonDrainBlocked        = "DrainBlocked"
+	ReasonNodeLeaving         = "NodeLeaving"
+	ReasonDataAtRisk          = "DataAtRisk"
+	ReasonAwaitingCapacity    = "AwaitingCapacity"
+	ReasonAwaitingTurn        = "AwaitingTurn"
+	ReasonChangeBudget        = "ChangeBudget"
+	ReasonQuorum              = "Quorum"
+	ReasonLastCopy            = "LastCopy"
+	ReasonRecovering          = "Recovering"
+	ReasonRestarting          = "Restarting"
+	ReasonUpgradeOrder        = "UpgradeOrder"
+	ReasonUpgradeBlocked      = "UpgradeBlocked"
+	ReasonDeprecations        = "Deprecations"
+	ReasonRoleChange          = "RoleChange"
+	ReasonAwareness           = "Awareness"
+	ReasonVolumeResizing      = "VolumeResizing"
+	ReasonVolumeNotExpandable = "VolumeNotExpandable"
+)

@@ -1,0 +1,29 @@
+package v1
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+)
+
+// Equal reports whether two grants are the same in every field.
+func (g *Grant) Equal(o *Grant) bool {
+	return g.Sequence == o.Sequence && g.Size == o.Size && g.Revision == o.Revision &&
+		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims)
+}
+
+// Equal reports whether two templates are the same in every field.
+func (t *NodeTemplate) Equal(o *NodeTemplate) bool {
+	return t.Version == o.Version && t.Image == o.Image && t.Distribution == o.Distribution &&
+		slices.Equal(t.Roles, o.Roles) && t.Config == o.Config && t.PodTemplate == o.PodTemplate &&
+		sameItems(t.Attributes, o.Attributes) && slices.Equal(t.SpreadOver, o.SpreadOver) && t.HTTPS == o.HTTPS &&
+		t.SecureSettings == o.SecureSettings && t.ClusterRestart == o.ClusterRestart && t.SetRestart == o.SetRestart
+}
+
+// SameClaims reports whether two lists of claim templates mean the same.
+func SameClaims(a, b []ClaimTemplate) bool { return sameItems(a, b) }
+
+// sameItems spares the reflection where both are empty, or share their memory as copies of one grant do.
+func sameItems[T Attribute | ClaimTemplate](a, b []T) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || equality.Semantic.DeepEqual(a, b))
+}

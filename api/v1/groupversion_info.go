@@ -1,0 +1,26 @@
+// Package v1 is the stored version of the shardwright.io API.
+//
+// +kubebuilder:object:generate=true
+// +groupName=shardwright.io
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+var (
+	// GroupVersion names this API.
+	GroupVersion = schema.GroupVersion{Group: "shardwright.io", Version: "v1"}
+
+	// SchemeBuilder registers this API's kinds.
+	SchemeBuilder = runtime.NewSchemeBuilder(func(s *runtime.Scheme) error {
+		s.AddKnownTypes(GroupVersion, &Elasticsearch{}, &ElasticsearchList{}, &NodeSet{}, &NodeSetList{})
+		metav1.AddToGroupVersion(s, GroupVersion)
+		return nil
+	})
+
+	// AddToScheme adds this API's kinds to a scheme.
+	AddToScheme = SchemeBuilder.AddToScheme
+)

@@ -1,0 +1,173 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
+)
+
+// chooseBatch picks the outdated members that restart next.
+func (p *planner) chooseBatch(outdated []*node) []*node {
+	if len(outdated) == 0 {
+		return nil
+	}
+	p.sortForRestart(outdated)
+	if together := slices.DeleteFunc(slices.Clone(outdated), func(n *node) bool { return !p.upgradesWhole(n) }); len(together) == len(outdated) {
+		if p.blocked(p.mayRestart(together)) {
+			return nil
+		}
+		return together
+	}
+	outdated = slices.DeleteFunc(outdated, p.upgradesWhole)
+	if batch := p.domainBatch(outdated); batch != nil {
+		return batch
+	}
+
+	var batch []*node
+	var first *v1.Wait
+	for _, n := range outdated {
+		// The elected master goes last, unless the others are held for good.
+		if n.name == p.ES.Master && (len(batch) > 0 || (first != nil && first.Reason != v1.ReasonLastCopy)) {
+			break
+		}
+		w := p.mayRestart(append(batch[:len(batch):len(batch)], n))
+		if first = cmp.Or(first, w); w == nil {
+			batch = append(batch, n)
+		}
+		if len(batch) > 0 && (p.want.RestartBy != "" || int32(len(batch)) >= p.maxUnavailable()) {
+			break
+		}
+	}
+	if len(batch) == 0 {
+		p.wait(first)
+	}
+	return batch
+}
+
+// sortForRestart puts the nodes in upgrade order, with the elected master and its domain last.
+func (p *planner) sortForRestart(nodes []*node) {
+	elected := p.byName[p.ES.Master]
+	withElected := func(n *node) bool {
+		return p.want.RestartBy != "" && elected != nil && elected.member != nil && elected.roles().Data() && p.domain(n) == p.domain(elected)
+	}
+	slices.SortStableFunc(nodes, func(a, b *node) int {
+		return cmp.Or(compareBools(a == elected, b == elected), compareBools(withElected(a), withElected(b)),
+			compareBools(a.master(), b.master()), cmp.Compare(rank(a.roles()), rank(b.roles())), cmp.Compare(b.ordinal, a.ordinal))
+	})
+}
+
+func (p *planner) domain(n *node) string { return n.member.Attributes[p.want.RestartBy] }
+
+// domainBatch is the data nodes that share the first one's value of restartBy, if they can all go at once.
+func (p *planner) domainBatch(outdated []*node) []*node {
+	lead := outdated[0]
+	if p.want.RestartBy == "" || !lead.roles().Data() || p.domain(lead) == "" {
+		return nil
+	}
+	var batch []*node
+	for _, n := range outdated {
+		full := p.want.MaxUnavailable != nil && int32(len(batch)) >= p.maxUnavailable()
+		secondMaster := n.master() && slices.ContainsFunc(batch, (*node).master)
+		electedEarly := n.name == p.ES.Master && len(batch) < len(outdated)-1
+		if n.roles().Data() && p.domain(n) == p.domain(lead) && !full && !secondMaster && !electedEarly {
+			batch = append(batch, n)
+		}
+	}
+	if len(batch) < 2 {
+		return nil
+	}
+	w := p.mayRestart(batch)
+	if w == nil {
+		return batch
+	}
+	if w.Reason == v1.ReasonLastCopy {
+		why := waiting(v1.ReasonLastCopy, "the nodes with %s=%s restart one by one, because %s", p.want.RestartBy, p.domain(lead), w.Message)
+		p.wait(why)
+		p.announce(why.Reason, "%s", why.Message)
+	}
+	return nil
+}
+
+// upgradesWhole reports whether a node is one of at most two masters that change version. One at a time,
+// the older might never get back in.
+func (p *planner) upgradesWhole(n *node) bool {
+	return p.fewMasters() && n.roles().Master() && n.demotion == nil && n.pod.Version != esversion.Of(n.grant.Template.Version)
+}
+
+// mayRestart is the evidence that a batch of members can stop together.
+func (p *planner) mayRestart(batch []*node) *v1.Wait {
+	what := "the restart of " + some(namesOf(batch))
+	if w := p.scratchSurvives(what, batch); w != nil {
+		return w
+	}
+	if !slices.ContainsFunc(batch, func(n *node) bool { return !p.upgradesWhole(n) }) {
+		return p.withinBudget(what, 1, p.maxUnavailable())
+	}
+	if w := cmp.Or(p.restartWithinBudget(what, batch), p.mastersSurvive(what, batch)); w != nil {
+		return w
+	}
+	if s := p.lastCopy(batch, false); s != nil && p.count(func(n *node) bool { return n.granted() && n.roles().Data() }) > 1 {
+		w := waiting(v1.ReasonLastCopy, "%s would stop the last active copy of %s, on %s", what, s, s.Node)
+		if len(batch) == 1 && len(p.unavailable()) == 0 && p.recovered() == nil {
+			return stalled(w, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0")
+		}
+		return w
+	}
+	return nil
+}
+
+func (p *planner) restartWithinBudget(what string, batch []*node) *v1.Wait {
+	limit := p.maxUnavailable()
+	if p.want.RestartBy != "" && p.want.MaxUnavailable == nil {
+		// The budget is the batch: those of it that still run, and those that have been deleted.
+		limit = int32(len(batch)) + p.count(func(n *node) bool { return n.has(v1.ChangeRestart) && !n.joined() })
+	}
+	return p.withinBudget(what, int32(len(batch)), limit)
+}
+
+func (p *planner) mastersSurvive(what string, batch []*node) *v1.Wait {
+	var master *node
+	for _, n := range batch {
+		if !n.master() {
+			continue
+		}
+		if master != nil {
+			return waiting(v1.ReasonQuorum, "%s would stop two masters at once", what)
+		}
+		master = n
+	}
+	if master == nil {
+		return nil
+	}
+	if w := p.noMasterStarting(what, master); w != nil || p.fewMasters() {
+		return w
+	}
+	return p.quorumSurvives(what, master)
+}
+
+// scratchSurvives holds the restart of pods without a persistent volume while they have data that no
+// other node has.
+func (p *planner) scratchSurvives(what string, batch []*node) *v1.Wait {
+	for _, n := range batch {
+		if !n.pod.Ephemeral || p.acceptsDataLoss(n) {
+			continue
+		}
+		var w *v1.Wait
+		if s := p.lastCopy(batch, true); s != nil && n.roles().Data() {
+			w = waiting(v1.ReasonDataAtRisk, "%s would lose %s, because %s has no persistent volume", what, s, n.name)
+		} else if p.fewMasters() && p.votes(n) {
+			w = waiting(v1.ReasonDataAtRisk, "%s would lose the cluster's state, because %s has no persistent volume", what, n.name)
+		} else if n.roles().Data() {
+			if w := p.allDataAccountedFor(n); w != nil {
+				return w
+			}
+		}
+		if w != nil {
+			return stalled(w, "Give the node set a new name, so that its nodes are replaced and not restarted; or add %s to the annotation %s",
+				n.name, v1.AnnotationAcceptDataLoss)
+		}
+	}
+	return nil
+}

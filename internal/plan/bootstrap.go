@@ -1,0 +1,230 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+// electionTime is far longer than running masters need to elect one of them, if they can.
+const electionTime = time.Minute
+
+// bootstrap records the list of initial masters, and grants every set its size at once.
+func (p *planner) bootstrap() *v1.Wait {
+	for i := range p.Claims {
+		c := &p.Claims[i]
+		set, ordinal, _ := names.ParseNode(p.want.Name, c.Node)
+		if want := p.want.Set(set); c.Stamp.Retired && want != nil && ordinal < want.Size {
+			return otherClusters(c)
+		}
+	}
+	p.grantWantedSizes(true)
+	p.ledger.Zen1 = p.want.Version.Zen1()
+	p.ledger.Discovery = v1.Discovery{InitialMasters: p.grantedMasters()}
+	p.announce(v1.ReasonBootstrapping, "bootstrapping a new cluster with the masters %s", some(p.ledger.Discovery.InitialMasters))
+	return nil
+}
+
+// grantWantedSizes grants the sets their wishes outright: with all, every set; otherwise only the
+// masters that are already on the bootstrap list.
+func (p *planner) grantWantedSizes(all bool) {
+	for i := range p.want.Sets {
+		want := &p.want.Sets[i]
+		g := p.ledger.Set(want.Name)
+		if g == nil {
+			g = p.addSet(want)
+		}
+		if all {
+			g.Revision, g.Template, g.Claims = want.Revision, want.Template, want.Claims
+			g.Size = max(g.Size, want.Size)
+		}
+		for slices.Contains(p.ledger.Discovery.InitialMasters, names.Node(p.want.Name, g.Name, g.Size)) && !all {
+			g.Size++
+		}
+		p.regrant(g)
+	}
+}
+
+func (p *planner) grantedMasters() (masters []string) {
+	for _, g := range p.ledger.Sets {
+		if g.Template.Roles.Master() {
+			for ordinal := range g.Size {
+				masters = append(masters, names.Node(p.want.Name, g.Name, ordinal))
+			}
+		}
+	}
+	return masters
+}
+
+// noteFacts copies into the ledger what must not be forgotten when the pods are gone.
+func (p *planner) noteFacts() {
+	highest := esversion.Of(p.ledger.HighestVersion)
+	for _, n := range p.nodes {
+		if v := p.startedVersion(n); highest.Less(v) {
+			highest, p.ledger.HighestVersion = v, v.String()
+		}
+	}
+
+	switch {
+	case !p.mastersAllLost():
+		p.ledger.MasterlessSince = nil
+	case p.ledger.MasterlessSince == nil:
+		p.ledger.MasterlessSince = new(metav1.NewTime(p.Now))
+	}
+
+	if p.ES == nil {
+		return
+	}
+	if p.uuid == "" {
+		p.uuid = p.ES.UUID
+		p.announce(v1.ReasonBootstrapping, "cluster %s has formed", p.uuid)
+	}
+	p.ledger.StartingOver = p.ledger.StartingOver && p.count((*node).granted) == 0
+	if p.ledger.Zen1 && !p.hasZen1Master() && len(p.ES.Voters) > 0 {
+		p.ledger.Zen1 = false
+	}
+	if !p.crossingZen() {
+		p.ledger.Discovery.InitialMasters = nil
+	}
+}
+
+// startedVersion is the highest version known to have run on a node's disk.
+func (p *planner) startedVersion(n *node) (v esversion.Version) {
+	if n.claim != nil && n.claim.Stamp.ClusterUUID == p.uuid {
+		v = n.claim.Stamp.Version
+	}
+	if n.pod != nil && n.pod.Started && v.Less(n.pod.Version) {
+		v = n.pod.Version
+	}
+	return v
+}
+
+// mastersAllLost reports whether no master is elected although waiting for more pods will not help.
+// Silence counts only for a cluster that has never been seen, whose config may keep the operator out.
+func (p *planner) mastersAllLost() bool {
+	return p.ES == nil && (p.uuid == "" || errors.Is(p.Silence, esstate.ErrNoMaster)) &&
+		p.find(func(n *node) bool { return n.master() && n.running() }) != nil &&
+		p.find(func(n *node) bool { return n.master() && n.granted() && !n.running() && !n.broken() }) == nil
+}
+
+// masterless reports whether the masters have had every chance to elect one of them, and have not.
+func (p *planner) masterless() bool {
+	since := p.ledger.MasterlessSince
+	return since != nil && p.Now.Sub(since.Time) >= electionTime
+}
+
+// recoverMasters gives a bootstrap list to masters that cannot elect without one. Nodes whose disks
+// already hold a voting configuration ignore it.
+func (p *planner) recoverMasters() {
+	if !p.masterless() || len(p.ledger.Discovery.InitialMasters) > 0 {
+		return
+	}
+	switch {
+	case p.ledger.Zen1 && !p.hasZen1Master():
+		p.warn(v1.ReasonBootstrapping, "all masters stopped during the upgrade from 6.8: restarting them with a bootstrap list")
+	case p.want.Overrides.NewCluster == cmp.Or(p.uuid, unknownCluster):
+		p.warn(v1.ReasonBootstrapping, "bootstrapping a new cluster, as the annotation %s asks", v1.AnnotationNewCluster)
+		p.uuid = ""
+	default:
+		return
+	}
+	p.ledger.Discovery.InitialMasters = p.grantedMasters()
+	for _, n := range p.nodes {
+		if n.master() && n.granted() && n.pod != nil {
+			p.openRestart(n)
+		}
+	}
+}
+
+func (p *planner) masterStorageLost() *v1.Wait {
+	uuid := cmp.Or(p.uuid, unknownCluster)
+	return stalled(waiting(v1.ReasonMasterStorageLost, "no master has a volume known to hold the state of cluster %s", uuid),
+		"Restore the masters' volumes. To give that cluster up and bootstrap an empty one, set the annotation %s=%s", v1.AnnotationNewCluster, uuid)
+}
+
+// startOver corrects a first spec whose pods could not start. The bootstrap list cannot change while any
+// pod might act on it, so all pods are stopped first. It reports whether that is under way.
+func (p *planner) startOver() bool {
+	if !p.ledger.StartingOver {
+		if !p.neverFormed(true) || p.find((*node).broken) == nil || p.find(outgrown) == nil {
+			return false
+		}
+		p.ledger.StartingOver = true
+		p.warn(v1.ReasonBootstrapping, "the cluster never formed and its spec has changed: stopping all pods to start over")
+		for i := range p.ledger.Sets {
+			p.ledger.Sets[i].Size = 0
+			p.regrant(&p.ledger.Sets[i])
+		}
+	}
+	if len(p.Pods) > 0 || slices.ContainsFunc(p.ledger.Sets, func(g v1.SetGrant) bool { return !p.synced(&g) }) {
+		p.wait(waiting(v1.ReasonBootstrapping, "waiting for all pods to stop, to start over"))
+		return true
+	}
+	// A claim that was never bound may be what kept its pod from starting.
+	if i := slices.IndexFunc(p.Claims, func(c Claim) bool { return c.Labelled && !c.Bound }); i >= 0 {
+		p.deleteClaim(&p.Claims[i])
+		return true
+	}
+	if p.neverFormed(false) {
+		p.ledger.StartingOver = p.blocked(p.bootstrap())
+	} else {
+		p.resume()
+	}
+	p.nodes, p.ledger.Changes = nil, nil
+	p.indexNodes()
+	return true
+}
+
+// outgrown reports whether the spec asks of a node what only a formed cluster could do.
+func outgrown(n *node) bool {
+	return !n.staying() || n.want.Template.Roles.Master() != n.grant.Template.Roles.Master() ||
+		holdsShards(n.want.Template.Roles) != holdsShards(n.grant.Template.Roles)
+}
+
+// neverFormed reports whether too few of the initial masters can have run for them to have elected.
+// While their pods exist, a bound claim counts against that unless the pod's image could not be pulled.
+func (p *planner) neverFormed(podsExist bool) bool {
+	list := p.ledger.Discovery.InitialMasters
+	if p.uuid != "" || len(list) == 0 {
+		return false
+	}
+	ran := 0
+	for _, name := range list {
+		n := p.byName[name]
+		claim := p.dataClaim(name)
+		noImage := !podsExist || (n != nil && n.broken() && n.pod.Problem.Reason == v1.ReasonImagePullFailed)
+		if (n != nil && n.pod != nil && n.pod.Started) || (claim != nil && claim.Bound && (p.ledger.HighestVersion != "" || !noImage)) {
+			ran++
+		}
+	}
+	return ran <= len(list)/2
+}
+
+// resume ends a start-over during which the cluster turned out to have formed, or may have: every
+// node that could hold data comes back.
+func (p *planner) resume() {
+	p.ledger.StartingOver = false
+	regrow := func(node string) {
+		set, ordinal, _ := names.ParseNode(p.want.Name, node)
+		if g := p.ledger.Set(set); g != nil {
+			g.Size = max(g.Size, ordinal+1)
+			p.regrant(g)
+		}
+	}
+	for _, node := range p.ledger.Discovery.InitialMasters {
+		regrow(node)
+	}
+	for _, c := range p.Claims {
+		if c.Labelled && c.Bound && !c.Stamp.Retired {
+			regrow(c.Node)
+		}
+	}
+}

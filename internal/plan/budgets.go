@@ -1,0 +1,64 @@
+package plan
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// Equal reports whether two pairs of budgets are the same.
+func (b Budgets) Equal(o Budgets) bool {
+	return b.DefaultMin == o.DefaultMin && b.DatalessMin == o.DatalessMin && slices.Equal(b.DatalessSets, o.DatalessSets)
+}
+
+// writeBudgets keeps the disruption budgets current, from the moment that there is a cluster to protect.
+func (p *planner) writeBudgets() {
+	if p.want.OwnBudgets && p.uuid != "" && !p.budgetsInForce() {
+		p.do(WriteBudgets{p.wantedBudgets()})
+	}
+}
+
+func (p *planner) budgetsInForce() bool {
+	return p.Budgets != nil && p.Budgets.Equal(p.wantedBudgets())
+}
+
+// wantedBudgets allows each group one eviction while it can spare a node, and none otherwise. All masters
+// are always in one group, so that two evictions never take two of them.
+func (p *planner) wantedBudgets() Budgets {
+	mastersHoldData := p.find(func(n *node) bool { return n.master() && n.data() }) != nil
+	var b Budgets
+	for i := range p.ledger.Sets {
+		g := &p.ledger.Sets[i]
+		needsShards := p.find(func(n *node) bool { return n.grant == g && (n.data() || (n.master() && mastersHoldData)) }) != nil
+		if g.Size > 0 && !needsShards {
+			b.DatalessSets = append(b.DatalessSets, g.Name)
+		}
+	}
+	slices.Sort(b.DatalessSets)
+	group := func(dataless bool) []*node {
+		return p.filter(func(n *node) bool {
+			return !n.leavingAt(v1.StageReleasing) && slices.Contains(b.DatalessSets, n.grant.Name) == dataless
+		})
+	}
+	b.DefaultMin, b.DatalessMin = p.minAvailable(group(false)), p.minAvailable(group(true))
+	return b
+}
+
+func (p *planner) minAvailable(group []*node) int32 {
+	if len(group) > 0 && p.ES != nil && p.slotHolder(nil) == nil && !slices.ContainsFunc(group, p.indispensable) {
+		return int32(len(group)) - 1
+	}
+	return int32(len(group))
+}
+
+// indispensable reports whether a node's group cannot take an eviction on its account. A lone data node
+// and one or two masters have no spare by design, and holding them would only hang every drain.
+func (p *planner) indispensable(n *node) bool {
+	if !n.joined() {
+		return true
+	}
+	if n.roles().Data() && p.ES.Health != v1.HealthGreen && p.count((*node).data) > 1 {
+		return true
+	}
+	return n.roles().Master() && !p.fewMasters() && p.quorumSurvives("", n) != nil
+}

@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// drainRemedies says what to do about each of Elasticsearch's allocation deciders.
+var drainRemedies = map[string]string{
+	"same_shard":     "Lower the index's number_of_replicas, or keep more data nodes",
+	"awareness":      "Keep a data node for each value of the awareness attribute, or remove the attribute from allocationAwareness",
+	"filter":         "Change the allocation filter of the index or the cluster, or add a node that matches it",
+	"data_tier":      "Add a node to the tier, or change the index's _tier_preference",
+	"disk_threshold": "Add data nodes, grow their volumes or delete data",
+	"shards_limit":   "Raise total_shards_per_node, or keep more data nodes",
+	"enable":         "Set cluster.routing.allocation.enable, and the index's own setting, back to all",
+	"max_retry":      "Fix what the node's log reports, then call POST /_cluster/reroute?retry_failed=true",
+	"node_version":   "Let the upgrade of the other data nodes finish",
+}
+
+// drainProgress describes a node that still holds shards.
+func (p *planner) drainProgress(n *node) *v1.Wait {
+	stuck, ok := p.ES.Routing.Stuck[n.name]
+	// While a node is on its way or restarting, there may soon be a place for the shard.
+	if !ok || p.missing.data || p.find(func(m *node) bool { return m.has(v1.ChangeRestart) || (m.staying() && m.data() && !m.joined()) }) != nil {
+		return waiting(v1.ReasonDraining, "%s is draining: %d shards left", n.name, n.shards)
+	}
+	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
+	return stalled(waiting(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, n.name, strings.TrimRight(stuck.Explanation, ". ")),
+		"%s; or revert the change", remedy)
+}
+
+// barred reports whether the exclusion in force names a node.
+func (p *planner) barred(name string) bool {
+	value, _ := p.ES.Setting(settingExclude)
+	return slices.Contains(splitList(value), name)
+}
+
+// toBar lists the nodes that must not be given shards.
+func (p *planner) toBar() (barred []string) {
+	noted := splitList(p.ES.Persistent[noteExclude])
+	for _, n := range p.nodes {
+		leaving := n.has(v1.ChangeLeave) && !n.leavingAt(v1.StageReleasing)
+		// A paused spec decides nothing, neither to start a drain nor to end one.
+		shedding := n.shedsData() && !p.want.Paused
+		if n.data() && (leaving || shedding || n.awaitsDatalessPod() || (p.want.Paused && n.granted() && slices.Contains(noted, n.name))) {
+			barred = append(barred, n.name)
+		}
+	}
+	// Without its ledger entry, a pod on its way out is known only by the note.
+	for _, pod := range p.Pods {
+		if p.byName[pod.Name] == nil && slices.Contains(noted, pod.Name) {
+			barred = append(barred, pod.Name)
+		}
+	}
+	slices.Sort(barred)
+	return barred
+}

@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esversion"
+)
+
+// mayRunVersion lets a set's pods start on the spec's version.
+func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
+	highest := esversion.Of(p.ledger.HighestVersion)
+	if w := p.noVersionAboutToStart(highest); w != nil || highest.IsZero() {
+		return w
+	}
+	running := p.runningVersions(highest)
+	for _, from := range running {
+		if err := esversion.CheckUpgrade(from, p.want.Version); err != nil {
+			return stalled(waiting(v1.ReasonUpgradeBlocked, "node set %q cannot move to %s: %v", g.Name, p.want.Version, err), "Correct spec.version")
+		}
+	}
+	if len(running) > 1 && !slices.Contains(running, p.want.Version) {
+		return stalled(waiting(v1.ReasonUpgradeBlocked, "%s would be a third version beside %s and %s", p.want.Version, running[0], running[1]),
+			"Set spec.version to %s until that upgrade is over", highest)
+	}
+	// Replacing a version that never started, such as a mistyped one, is a repair and has no order.
+	if p.uuid == "" || (g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)) && p.want.Version == highest) {
+		return nil
+	}
+	if w := p.noCriticalDeprecations(); w != nil {
+		return w
+	}
+	return p.inUpgradeOrder(g)
+}
+
+// noVersionAboutToStart holds a change of mind while a pod may yet stamp its disk with the last version.
+func (p *planner) noVersionAboutToStart(highest esversion.Version) *v1.Wait {
+	n := p.find(func(n *node) bool {
+		return n.pod != nil && highest.Less(n.pod.Version) && n.pod.Version != p.want.Version && !n.broken()
+	})
+	if n != nil {
+		return waiting(v1.ReasonUpgradeOrder, "waiting to see whether %s starts on %s", n.name, n.pod.Version)
+	}
+	return nil
+}
+
+// runningVersions lists, rising, the versions that have started and that some node has or would get.
+func (p *planner) runningVersions(highest esversion.Version) []esversion.Version {
+	versions := []esversion.Version{highest}
+	add := func(v esversion.Version) {
+		if v.Less(highest) && !slices.Contains(versions, v) {
+			versions = append(versions, v)
+		}
+	}
+	for _, n := range p.nodes {
+		if n.pod != nil {
+			add(n.pod.Version)
+		}
+		if n.granted() {
+			add(esversion.Of(n.grant.Template.Version))
+		}
+	}
+	slices.SortFunc(versions, esversion.Version.Compare)
+	return versions
+}
+
+// startsMajorUpgrade reports whether the next release would be the first of a new major version.
+func (p *planner) startsMajorUpgrade() bool {
+	highest := esversion.Of(p.ledger.HighestVersion)
+	return !highest.IsZero() && highest.Major < p.want.Version.Major &&
+		esversion.Of(p.want.Overrides.IgnoreDeprecations) != p.want.Version &&
+		p.find(func(n *node) bool { return esversion.Of(n.grant.Template.Version).Major == p.want.Version.Major }) == nil
+}
+
+func (p *planner) noCriticalDeprecations() *v1.Wait {
+	switch {
+	case !p.startsMajorUpgrade():
+		return nil
+	case p.ES == nil || p.ES.Deprecations == nil:
+		return waiting(v1.ReasonDeprecations, "the upgrade to %s waits for the cluster to report its deprecations", p.want.Version)
+	case len(p.ES.Deprecations.Critical) > 0:
+		return stalled(waiting(v1.ReasonDeprecations, "critical deprecations stand in the way of %s: %s", p.want.Version, some(p.ES.Deprecations.Critical)),
+			"Resolve them on the running version. To upgrade regardless, set the annotation %s=%s", v1.AnnotationIgnoreDeprecations, p.want.Version)
+	}
+	return nil
+}
+
+// Elasticsearch's order of upgrade, after the tiers from frozen to hot.
+const (
+	rankOtherData = 4 + iota
+	rankDataless
+	rankMaster
+)
+
+// rank is a node's place in the order. One in several tiers goes with the hottest.
+func rank(roles v1.Roles) int {
+	if roles.Master() {
+		return rankMaster
+	}
+	if slices.Contains(roles, "data") {
+		return rankOtherData
+	}
+	for i, tier := range slices.Backward([]string{"data_frozen", "data_cold", "data_warm", "data_hot"}) {
+		if slices.Contains(roles, tier) {
+			return i
+		}
+	}
+	if roles.Data() {
+		return rankOtherData
+	}
+	return rankDataless
+}
+
+// setRank is the later of a set's place with the roles that it has and with those that it gets.
+func setRank(g *v1.SetGrant, want *desired.Set) int {
+	return max(rank(g.Template.Roles), rank(want.Template.Roles))
+}
+
+// inUpgradeOrder holds a set until those before it are members on the new version. Nodes that are being
+// drained do not count, since their shards may have nowhere to go but a later set.
+func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
+	own := setRank(g, p.want.Set(g.Name))
+	if g.Size == 0 && own != rankMaster {
+		return nil
+	}
+	behind := p.find(func(n *node) bool {
+		if !n.staying() || n.shedsData() || n.master() || setRank(n.grant, n.want) >= own {
+			return false
+		}
+		return n.pod == nil || n.pod.Version != p.want.Version || (!n.joined() && p.mixedVersions())
+	})
+	if behind != nil && p.mixedVersions() {
+		return waiting(v1.ReasonUpgradeOrder, "node set %q gets %s after %s has joined on it", g.Name, p.want.Version, behind.name)
+	}
+	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
+		return nil
+	}
+	resizing := p.find(func(n *node) bool {
+		return n.master() && (!n.staying() || n.has(v1.ChangeJoin) || n.grant.Size < n.want.Size)
+	})
+	if resizing != nil {
+		return waiting(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.grant.Name)
+	}
+	return nil
+}
+
+// mixedVersions reports whether some node has yet to get the spec's version.
+func (p *planner) mixedVersions() bool {
+	return p.find(func(n *node) bool {
+		return (n.pod != nil && n.pod.Version != p.want.Version) || esversion.Of(n.grant.Template.Version) != p.want.Version
+	}) != nil
+}
+
+// listForWholeRestart records a bootstrap list for masters that will all stop together to leave 6.8.
+// A cluster in which nothing has started simply takes the protocol of its new version.
+func (p *planner) listForWholeRestart(g *v1.SetGrant, want *desired.Set) {
+	if p.ledger.Zen1 && p.uuid != "" && g.Template.Roles.Master() && p.fewMasters() && !esversion.Of(want.Template.Version).Zen1() {
+		p.ledger.Discovery.InitialMasters = p.grantedMasters()
+	}
+	if p.uuid == "" && p.ledger.HighestVersion == "" {
+		p.ledger.Zen1 = p.want.Version.Zen1()
+	}
+}
