@@ -15,6 +15,23 @@ from_conda() {
   dir=$(conda_bin "$1-$2" "$1=$2") && echo "$dir/$name"
 }
 
+# from_debian PACKAGE... unpacks the tool from the first package that apt has. It installs nothing.
+from_debian() {
+  local dir=$CACHE/tools/$name-debian staging package
+  if [[ ! -x $dir/$name ]]; then
+    have apt-get || return 1
+    say "Fetching $name with apt"
+    staging=$(mktemp -d)
+    apt-cache show "$@" >/dev/null 2>&1 || apt-get update -qq >&2
+    for package; do
+      (cd "$staging" && apt-get download -qq "$package" 2>/dev/null && dpkg-deb --extract ./*.deb .) && break
+    done
+    mkdir -p "$dir" && mv "$staging/usr/bin/$name" "$dir/"
+    rm -rf "$staging"
+  fi
+  [[ -x $dir/$name ]] && echo "$dir/$name"
+}
+
 # build VERSION GO_INSTALL_ARGUMENT
 build() {
   local dir=$CACHE/tools/$name-$1
@@ -39,7 +56,8 @@ locate() {
     golangci-lint) from_conda golangci-lint 2.12.2 || from_source github.com/golangci/golangci-lint/v2/cmd/golangci-lint v2.12.2 ;;
     setup-envtest) from_source sigs.k8s.io/controller-runtime/tools/setup-envtest v0.25.3 ;;
     kind) from_source sigs.k8s.io/kind v0.33.0 ;;
-    promtool) command -v promtool || from_conda prometheus 2.34.0 || die "promtool is missing: install Prometheus, or micromamba to have it fetched" ;;
+    # conda-forge's Prometheus lacks promtool, and Prometheus's go.mod rules out go install.
+    promtool) command -v promtool || from_debian promtool prometheus || die "promtool is missing: install Prometheus" ;;
     *) die "no tool is called $name" ;;
   esac
 }

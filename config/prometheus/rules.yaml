@@ -1,0 +1,64 @@
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: alerts
+spec:
+  groups:
+  - name: shardwright
+    # Each rule aggregates the scraped pod's labels away, so that a new leader does not restart its clock.
+    rules:
+    - alert: ElasticsearchRed
+      expr: max by (es_namespace, es_name) (shardwright_cluster_health{health="red"}) == 1
+      for: 5m
+      labels: {severity: critical}
+      annotations:
+        summary: "{{ $labels.es_namespace }}/{{ $labels.es_name }} has a shard without an active primary."
+    - alert: ElasticsearchUnreachable
+      expr: max by (es_namespace, es_name) (shardwright_cluster_health{health="unknown"}) == 1
+      for: 10m
+      labels: {severity: critical}
+      annotations:
+        summary: "No elected master of {{ $labels.es_namespace }}/{{ $labels.es_name }} answers the operator."
+    - alert: ElasticsearchYellow
+      # Yellow is normal while nodes restart.
+      expr: |
+        max by (es_namespace, es_name) (shardwright_cluster_health{health="yellow"}) == 1
+        unless max by (es_namespace, es_name) (shardwright_cluster_phase{phase="ApplyingChanges"}) == 1
+      for: 1h
+      labels: {severity: warning}
+      annotations:
+        summary: "{{ $labels.es_namespace }}/{{ $labels.es_name }} has replicas that are not assigned."
+    - alert: ElasticsearchNodesMissing
+      expr: |
+        max by (es_namespace, es_name) (shardwright_cluster_nodes_granted - shardwright_cluster_nodes_available) > 0
+        unless on (es_namespace, es_name) changes(shardwright_cluster_nodes_available[15m]) > 0
+      for: 5m
+      labels: {severity: warning}
+      annotations:
+        summary: "{{ $labels.es_namespace }}/{{ $labels.es_name }} lacks {{ $value }} of its nodes."
+    - alert: ElasticsearchStalled
+      expr: max by (es_namespace, es_name, reason) (shardwright_cluster_stalled_seconds) > 600
+      labels: {severity: warning}
+      annotations:
+        summary: "{{ $labels.es_namespace }}/{{ $labels.es_name }} needs a person: {{ $labels.reason }}."
+        description: "kubectl es status -n {{ $labels.es_namespace }} {{ $labels.es_name }} gives the remedy."
+    - alert: ElasticsearchDrainNotMoving
+      expr: |
+        max by (es_namespace, es_name) (shardwright_cluster_drain_shards) > 0
+        unless on (es_namespace, es_name) changes(shardwright_cluster_drain_shards[1h]) > 0
+      for: 1h
+      labels: {severity: warning}
+      annotations:
+        summary: "The drain of {{ $labels.es_namespace }}/{{ $labels.es_name }} has stood at {{ $value }} shards for over an hour."
+    - alert: ElasticsearchCertificateExpiring
+      expr: min by (es_namespace, es_name, certificate) (shardwright_cluster_certificate_expiry_timestamp_seconds) - time() < 7 * 86400
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: "The {{ $labels.certificate }} certificate of {{ $labels.es_namespace }}/{{ $labels.es_name }} has less than a week left."
+    - alert: ShardwrightSilent
+      expr: absent(shardwright_cluster_info) and on () count(last_over_time(shardwright_cluster_info[1h])) > 0
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: "The operator has stopped reporting clusters, so no other alert of this group can fire."

@@ -1,0 +1,100 @@
+# promtool's unit tests for config/prometheus/rules.yaml. TestAlertRules puts the rules beside this file.
+rule_files: [rules.yaml]
+evaluation_interval: 1m
+tests:
+- name: red fires across a change of leader, and a blip does not
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="logs",health="red",pod="old"}', values: 1x3 stale}
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="logs",health="red",pod="new"}', values: _x4 1x9}
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="blip",health="red"}', values: 0x3 1x3 0x9}
+  alert_rule_test:
+  - eval_time: 6m
+    alertname: ElasticsearchRed
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: critical}
+      exp_annotations: {summary: a/logs has a shard without an active primary.}
+- name: unreachable
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="logs",health="unknown"}', values: 1x15}
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="new",health="unknown"}', values: 1x4 0x10}
+  alert_rule_test:
+  - eval_time: 11m
+    alertname: ElasticsearchUnreachable
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: critical}
+      exp_annotations: {summary: No elected master of a/logs answers the operator.}
+- name: yellow is excused during a change
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="logs",health="yellow"}', values: 1x70}
+  - {series: 'shardwright_cluster_phase{es_namespace="a",es_name="logs",phase="ApplyingChanges"}', values: 0x70}
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="rolling",health="yellow"}', values: 1x70}
+  - {series: 'shardwright_cluster_phase{es_namespace="a",es_name="rolling",phase="ApplyingChanges"}', values: 1x70}
+  alert_rule_test:
+  - eval_time: 65m
+    alertname: ElasticsearchYellow
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: a/logs has replicas that are not assigned.}
+- name: a node that stays away fires, and a rolling restart does not
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_nodes_granted{es_namespace="a",es_name="logs"}', values: 6x30}
+  - {series: 'shardwright_cluster_nodes_available{es_namespace="a",es_name="logs"}', values: 6 5x30}
+  - {series: 'shardwright_cluster_nodes_granted{es_namespace="a",es_name="rolling"}', values: 6x30}
+  - {series: 'shardwright_cluster_nodes_available{es_namespace="a",es_name="rolling"}', values: 6 5x8 6 5x8 6 5x8}
+  alert_rule_test:
+  - eval_time: 28m
+    alertname: ElasticsearchNodesMissing
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: a/logs lacks 1 of its nodes.}
+- name: stalled
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_stalled_seconds{es_namespace="a",es_name="logs",reason="DrainBlocked"}', values: 0+60x15}
+  alert_rule_test:
+  - {eval_time: 9m, alertname: ElasticsearchStalled}
+  - eval_time: 11m
+    alertname: ElasticsearchStalled
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, reason: DrainBlocked, severity: warning}
+      exp_annotations:
+        summary: "a/logs needs a person: DrainBlocked."
+        description: kubectl es status -n a logs gives the remedy.
+- name: a drain that stands still fires, and a slow one does not
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_drain_shards{es_namespace="a",es_name="logs"}', values: 9 7x130}
+  - {series: 'shardwright_cluster_drain_shards{es_namespace="a",es_name="slow"}', values: 9x50 8x50 7x50}
+  alert_rule_test:
+  - eval_time: 125m
+    alertname: ElasticsearchDrainNotMoving
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: The drain of a/logs has stood at 7 shards for over an hour.}
+- name: certificates
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_certificate_expiry_timestamp_seconds{es_namespace="a",es_name="logs",certificate="http"}', values: 500000x20}
+  - {series: 'shardwright_cluster_certificate_expiry_timestamp_seconds{es_namespace="a",es_name="logs",certificate="transport"}', values: 700000x20}
+  alert_rule_test:
+  - eval_time: 16m
+    alertname: ElasticsearchCertificateExpiring
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, certificate: http, severity: warning}
+      exp_annotations: {summary: The http certificate of a/logs has less than a week left.}
+- name: the operator goes silent
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_info{es_namespace="a",es_name="logs"}', values: _x20 1x20 stale}
+  alert_rule_test:
+  - {eval_time: 15m, alertname: ShardwrightSilent}
+  - {eval_time: 40m, alertname: ShardwrightSilent}
+  - eval_time: 55m
+    alertname: ShardwrightSilent
+    exp_alerts:
+    - exp_labels: {severity: warning}
+      exp_annotations: {summary: "The operator has stopped reporting clusters, so no other alert of this group can fire."}
