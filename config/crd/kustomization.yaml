@@ -1,0 +1,11 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- bases/shardwright.io_elasticsearches.yaml
+- bases/shardwright.io_nodesets.yaml
+patches:
+- path: conversion.yaml
+# Deleting a CRD deletes every cluster, so GitOps tools must never do it.
+commonAnnotations:
+  argocd.argoproj.io/sync-options: Prune=false,Delete=false
+  kustomize.toolkit.fluxcd.io/prune: disabled

@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: metrics-service
+  namespace: system
+  labels: {app.kubernetes.io/component: metrics}
+spec:
+  selector: {app.kubernetes.io/name: shardwright, control-plane: controller-manager}
+  ports:
+  - {name: https, port: 8443, targetPort: metrics, protocol: TCP}

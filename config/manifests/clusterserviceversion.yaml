@@ -1,0 +1,81 @@
+# The hand-written part of the CSV. hack/bundle adds the version, examples, Deployment, RBAC and webhooks.
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  name: shardwright
+  annotations:
+    capabilities: Seamless Upgrades
+    categories: Database,Logging & Tracing
+    description: Runs Elasticsearch clusters, and resizes, restarts and upgrades them safely.
+    repository: https://github.com/shardwright/shardwright
+    operatorframework.io/suggested-namespace: shardwright-system
+spec:
+  displayName: Shardwright
+  description: |
+    Shardwright runs Elasticsearch clusters from one manifest each.
+
+    - TLS and passwords by default, with certificates that renew without a restart.
+    - Node sets with roles, volumes and pod templates of their own.
+    - Scaling that drains a node before it removes it, and changes one master at a time.
+    - Rolling restarts and upgrades, node by node or zone by zone.
+    - Shard allocation awareness from the labels of Kubernetes nodes.
+  keywords: [elasticsearch, search, database, logging]
+  maturity: alpha
+  minKubeVersion: 1.30.0
+  provider: {name: Shardwright, url: "https://github.com/shardwright/shardwright"}
+  maintainers:
+  - {name: Shardwright maintainers, email: maintainers@shardwright.io}
+  links:
+  - {name: Documentation, url: "https://github.com/shardwright/shardwright/tree/main/docs"}
+  icon:
+  - mediatype: image/svg+xml
+    base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHBhdGggZD0iTTI5IDZ2MzZIOXoiIGZpbGw9IiMyYTlkOGYiLz48cGF0aCBkPSJNMzQgMTRsMjAgMjhIMzR6IiBmaWxsPSIjZTljNDZhIi8+PHBhdGggZD0iTTYgNDdoNTJsLTkgMTFIMTV6IiBmaWxsPSIjMjY0NjUzIi8+PC9zdmc+
+  # OLM allows an operator with a conversion webhook no other mode.
+  installModes:
+  - {type: OwnNamespace, supported: false}
+  - {type: SingleNamespace, supported: false}
+  - {type: MultiNamespace, supported: false}
+  - {type: AllNamespaces, supported: true}
+  install: {strategy: deployment}
+  customresourcedefinitions:
+    owned:
+    - name: elasticsearches.shardwright.io
+      kind: Elasticsearch
+      version: v1
+      displayName: Elasticsearch
+      description: An Elasticsearch cluster.
+      resources:
+      - {kind: NodeSet, version: v1, name: nodesets.shardwright.io}
+      - {kind: Service, version: v1, name: ""}
+      - {kind: Secret, version: v1, name: ""}
+      - {kind: PodDisruptionBudget, version: v1, name: ""}
+      specDescriptors:
+      - {path: version, displayName: Version, description: The Elasticsearch version., x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]}
+      - {path: nodeSets, displayName: Node sets, description: The groups of identical nodes.}
+      - {path: "nodeSets[0].count", displayName: Count, description: The number of nodes in the set., x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:number"]}
+      - {path: allocationAwareness, displayName: Allocation awareness, description: The failure domains over which the copies of a shard are spread.}
+      - {path: updateStrategy, displayName: Update strategy, description: The pace of changes., x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:advanced"]}
+      - {path: paused, displayName: Paused, description: Stops all changes to the nodes., x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]}
+      statusDescriptors:
+      - {path: phase, displayName: Phase, description: The conditions in one word., x-descriptors: ["urn:alm:descriptor:io.kubernetes.phase"]}
+      - {path: health, displayName: Health, description: The health that the elected master reports., x-descriptors: ["urn:alm:descriptor:text"]}
+      - {path: availableNodes, displayName: Nodes, description: The number of members., x-descriptors: ["urn:alm:descriptor:text"]}
+      - {path: conditions, displayName: Conditions, description: "Ready, Reconciling and Stalled.", x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}
+    - name: elasticsearches.shardwright.io
+      kind: Elasticsearch
+      version: v1beta1
+      displayName: Elasticsearch (deprecated)
+      description: An Elasticsearch cluster, in the first draft of the API. Use v1.
+    - name: nodesets.shardwright.io
+      kind: NodeSet
+      version: v1
+      displayName: Node set
+      description: One set of an Elasticsearch. The operator creates it; autoscalers scale it.
+      resources:
+      - {kind: StatefulSet, version: v1, name: ""}
+      - {kind: Pod, version: v1, name: ""}
+      specDescriptors:
+      - {path: replicas, displayName: Wanted size, description: "The wanted size, if the set has scaling.", x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:podCount"]}
+      statusDescriptors:
+      - {path: readyReplicas, displayName: Ready pods, description: The number of ready pods., x-descriptors: ["urn:alm:descriptor:text"]}
+      - {path: conditions, displayName: Conditions, description: "Ready, Reconciling and Stalled.", x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]}

@@ -1,0 +1,27 @@
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: validating-webhook-configuration
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-shardwright-io-v1-elasticsearch
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  name: validate.shardwright.io
+  rules:
+  - apiGroups:
+    - shardwright.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - elasticsearches
+  sideEffects: None
