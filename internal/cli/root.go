@@ -1,0 +1,28 @@
+// Package cli holds the commands of kubectl es. They talk to Kubernetes only, never to Elasticsearch.
+package cli
+
+import (
+	"github.com/spf13/cobra"
+)
+
+// New returns the root command.
+func New(version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:          "kubectl-es",
+		Short:        "See, check and steer Elasticsearch clusters that Shardwright runs",
+		Version:      version,
+		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl es"},
+		SilenceUsage: true,
+	}
+	root.SetErrPrefix("error:")
+	k := newKube(root)
+	root.AddCommand(
+		newStatus(k),
+		newValidate(),
+		newConvert(),
+		newRestart(k),
+		newPause(k),
+		newResume(k),
+	)
+	return root
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/shardwright/shardwright/internal/convert"
+	"github.com/shardwright/shardwright/internal/manifest"
+	"github.com/shardwright/shardwright/internal/validation"
+)
+
+var errNoCluster = errors.New("there is no Elasticsearch of shardwright.io in the input")
+
+// verdict is what admission would say of one manifest.
+type verdict struct {
+	File     string    `json:"file"`
+	Line     int       `json:"line"`
+	Name     string    `json:"name"`
+	Valid    bool      `json:"valid"`
+	Errors   []problem `json:"errors,omitempty"`
+	Warnings []string  `json:"warnings,omitempty"`
+
+	subject string
+}
+
+type problem struct {
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+func newVerdict(d document, errs field.ErrorList, warnings []string) verdict {
+	v := verdict{File: d.file, Line: d.Line, Name: d.GetName(), Valid: len(errs) == 0, Warnings: warnings, subject: d.String()}
+	for _, err := range errs {
+		v.Errors = append(v.Errors, problem{err.Field, err.ErrorBody()})
+	}
+	return v
+}
+
+// judge applies the schema and the webhook's rules to a cluster without a history.
+func judge(d document, rules validation.Options) verdict {
+	es, errs, warnings := manifest.Decode(d.Unstructured)
+	if es != nil {
+		var more []string
+		errs, more = validation.Validate(es, rules)
+		warnings = append(warnings, more...)
+	}
+	return newVerdict(d, errs, warnings)
+}
+
+func (v verdict) renderFindings(p *page) {
+	for _, e := range v.Errors {
+		p.line("  %s %s: %s", p.paint(red, "error:"), e.Field, e.Message)
+	}
+	for _, warning := range v.Warnings {
+		p.line("  %s %s", p.paint(yellow, "warning:"), warning)
+	}
+}
+
+func (v verdict) render(p *page) {
+	if v.Valid {
+		p.line("%s is %s", v.subject, p.paint(green, "valid"))
+	} else {
+		p.line("%s is %s", v.subject, p.paint(red, "invalid"))
+	}
+	v.renderFindings(p)
+}
+
+// refusals is the error that sets the exit code, or nil if every manifest is valid.
+func refusals(verdicts []verdict) error {
+	refused := 0
+	for _, v := range verdicts {
+		if !v.Valid {
+			refused++
+		}
+	}
+	if refused == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d clusters would be refused", refused, len(verdicts))
+}
+
+func bindRules(cmd *cobra.Command) *validation.Options {
+	rules := &validation.Options{}
+	cmd.Flags().StringSliceVar(&rules.NodeLabels, "node-labels", nil, "Patterns of the node labels that the operator exposes, as in its flag; the default allows all")
+	return rules
+}
+
+// readClusters returns our Elasticsearches. Other kinds are none of our business, but a cluster that
+// has yet to be converted must not look as if it had been checked.
+func readClusters(cmd *cobra.Command, input *files) ([]document, error) {
+	documents, err := input.read(cmd)
+	if err != nil {
+		return nil, err
+	}
+	var clusters []document
+	skipped := newPage(cmd.ErrOrStderr())
+	for _, d := range documents {
+		switch {
+		case manifest.Ours(d.Unstructured):
+			clusters = append(clusters, d)
+		case convert.Convertible(d.Unstructured):
+			skipped.line("%s is skipped: it is for %s, which kubectl es convert can translate", d.String(), d.GetAPIVersion())
+		case d.GetKind() == manifest.Kind:
+			skipped.line("%s is skipped: it is for %s", d.String(), d.GetAPIVersion())
+		}
+	}
+	if len(clusters) == 0 {
+		err = errNoCluster
+	}
+	return clusters, errors.Join(err, skipped.flush())
+}
+
+func newValidate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "validate -f FILE",
+		Short: "Check manifests offline, with the CRD's schema and the webhook's rules",
+		Long: `Check manifests offline, with the CRD's schema and the webhook's rules.
+
+Each is judged as a new cluster. Rules about change, such as that a version never falls, need the
+live cluster: use plan. Objects of other kinds are skipped. The exit code is 1 if any is invalid.`,
+		Example: "  kubectl es validate -f clusters/ -R\n  kustomize build overlays/prod | kubectl es validate -f -",
+	}
+	input, output, rules := bindFiles(cmd), bindFormat(cmd, "text"), bindRules(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		clusters, err := readClusters(cmd, input)
+		if err != nil {
+			return err
+		}
+		verdicts := make([]verdict, len(clusters))
+		for i, d := range clusters {
+			verdicts[i] = judge(d, *rules)
+		}
+		err = output.print(cmd.OutOrStdout(), verdicts, func(p *page) {
+			for _, v := range verdicts {
+				v.render(p)
+			}
+		})
+		return errors.Join(err, refusals(verdicts))
+	}
+	return cmd
+}

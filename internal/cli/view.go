@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+// clusterView is a status, with the ledger and the members joined by node. It is the output of -o json.
+type clusterView struct {
+	Namespace string    `json:"namespace"`
+	Name      string    `json:"name"`
+	Phase     v1.Phase  `json:"phase,omitempty"`
+	Health    v1.Health `json:"health"`
+	Version   string    `json:"version,omitempty"`
+	// Current is false until the operator has seen the latest spec.
+	Current       bool                 `json:"current"`
+	ClusterUUID   string               `json:"clusterUUID,omitempty"`
+	ElectedMaster string               `json:"electedMaster,omitempty"`
+	Members       int32                `json:"members"`
+	Granted       int32                `json:"granted"`
+	Sets          []setView            `json:"sets,omitempty"`
+	Awareness     []v1.AwarenessStatus `json:"awareness,omitempty"`
+	Progress      *v1.Progress         `json:"progress,omitempty"`
+	Waits         []v1.Wait            `json:"waits,omitempty"`
+}
+
+type setView struct {
+	Name  string     `json:"name"`
+	Roles v1.Roles   `json:"roles,omitempty"`
+	Nodes []nodeView `json:"nodes,omitempty"`
+}
+
+type nodeView struct {
+	Name       string            `json:"name"`
+	Member     bool              `json:"member"`
+	Outdated   bool              `json:"outdated,omitempty"`
+	Version    string            `json:"version,omitempty"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+	Change     *v1.Change        `json:"change,omitempty"`
+
+	ordinal int32
+}
+
+func viewOf(es *v1.Elasticsearch) clusterView {
+	status := &es.Status
+	view := clusterView{
+		Namespace: es.Namespace, Name: es.Name,
+		Phase: status.Phase, Health: cmp.Or(status.Health, v1.HealthUnknown), Version: status.Version,
+		Current:     status.ObservedGeneration >= es.Generation,
+		ClusterUUID: status.ClusterUUID, ElectedMaster: status.ElectedMaster, Members: status.AvailableNodes,
+		Awareness: status.Awareness, Progress: status.Progress, Waits: status.Waits,
+	}
+	ledger := cmp.Or(status.Orchestration, &v1.Orchestration{})
+
+	// A node can be granted, a member, or in a change, each without the others.
+	nodes := map[string]*nodeView{}
+	node := func(name string) *nodeView {
+		nodes[name] = cmp.Or(nodes[name], &nodeView{Name: name})
+		return nodes[name]
+	}
+	for _, set := range ledger.Sets {
+		view.Sets = append(view.Sets, setView{Name: set.Name, Roles: set.Template.Roles})
+		view.Granted += set.Size
+		for ordinal := range set.Size {
+			node(names.Node(es.Name, set.Name, ordinal))
+		}
+	}
+	for _, member := range status.Nodes {
+		n := node(member.Name)
+		n.Member, n.Version, n.Attributes = true, member.Version, member.Attributes
+		set, _, _ := names.ParseNode(es.Name, member.Name)
+		grant := ledger.Set(set)
+		n.Outdated = grant != nil && member.Revision != "" && member.Revision != grant.Revision
+	}
+	for i, change := range ledger.Changes {
+		node(change.Node).Change = &ledger.Changes[i]
+	}
+	for _, n := range nodes {
+		view.place(*n)
+	}
+	slices.SortFunc(view.Sets, func(a, b setView) int { return cmp.Compare(a.Name, b.Name) })
+	for _, set := range view.Sets {
+		slices.SortFunc(set.Nodes, func(a, b nodeView) int { return cmp.Or(cmp.Compare(a.ordinal, b.ordinal), cmp.Compare(a.Name, b.Name)) })
+	}
+	return view
+}
+
+// place files a node under its set. One that is not named as ours are goes under a set without a name.
+func (v *clusterView) place(n nodeView) {
+	set, ordinal, ok := names.ParseNode(v.Name, n.Name)
+	if !ok {
+		set = ""
+	}
+	n.ordinal = ordinal
+	i := slices.IndexFunc(v.Sets, func(s setView) bool { return s.Name == set })
+	if i < 0 {
+		i, v.Sets = len(v.Sets), append(v.Sets, setView{Name: set})
+	}
+	v.Sets[i].Nodes = append(v.Sets[i].Nodes, n)
+}

@@ -1,0 +1,36 @@
+package convert
+
+import (
+	"cmp"
+	"regexp"
+)
+
+const (
+	mapCountAdvice = "the operator runs nothing privileged. Raise vm.max_map_count on the hosts, or with an init container in podTemplate; where it is too low, mmap is turned off"
+	remoteAdvice   = "remote clusters are not managed. Settings that ECK made stay in the cluster, but the transport CA changes, so the two sides stop trusting each other"
+)
+
+// advice says what to do about a field that has no equivalent, by its path without list indexes.
+var advice = map[string]string{
+	"spec.auth.disableElasticUser": "the elastic user always exists",
+	"spec.monitoring":              "stack monitoring is not managed: run Elastic Agent or Metricbeat yourself",
+	"spec.remoteClusters":          remoteAdvice,
+	"spec.remoteClusterServer":     remoteAdvice,
+	"spec.revisionHistoryLimit":    "it cannot be set",
+	"spec.serviceAccountName":      "ECK uses it only to check references across namespaces. The pods' account is podTemplate.spec.serviceAccountName",
+	"spec.setVmMaxMapCount":        mapCountAdvice,
+	"spec.transport":               "the operator owns the transport Service and certificates",
+	"spec.updateStrategy.groups":   "to restart nodes together, use updateStrategy.restartBy",
+	"spec.minimumMasters":          "the operator keeps the quorum itself",
+	"spec.pilot":                   "pods run no pilot",
+	"spec.pilotImage":              "pods run no pilot",
+	"spec.plugins":                 "install plugins in the image, or with an init container in podTemplate",
+	"spec.sysctl":                  mapCountAdvice,
+	"spec.sysctls":                 mapCountAdvice,
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+func whyDropped(path string) string {
+	return cmp.Or(advice[listIndex.ReplaceAllString(path, "")], "there is no such field: if it was meant to carry over, check its spelling and its indentation")
+}

@@ -1,0 +1,84 @@
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/api/v1beta1"
+)
+
+// Kind is the one kind that users write.
+const Kind = "Elasticsearch"
+
+// Ours reports whether an object is an Elasticsearch of this operator's, or a mistyped attempt at one
+// that must not pass for some other kind.
+func Ours(object *unstructured.Unstructured) bool {
+	group, _, _ := strings.Cut(strings.ToLower(object.GetAPIVersion()), "/")
+	if strings.Contains(group, "shardwright") {
+		return object.GetKind() != "NodeSet"
+	}
+	// Every other operator's group has a dot.
+	return strings.EqualFold(object.GetKind(), Kind) && !strings.Contains(group, ".")
+}
+
+// Decode does what the API server does before it calls the webhook: it checks an Elasticsearch strictly
+// against its version's schema and converts it to v1. The status is left out. With errors, es is nil.
+func Decode(object *unstructured.Unstructured) (es *v1.Elasticsearch, errs field.ErrorList, warnings []string) {
+	schema, served := schemas()[object.GetAPIVersion()]
+	if !served {
+		errs = append(errs, field.NotSupported(field.NewPath("apiVersion"), object.GetAPIVersion(), slices.Sorted(maps.Keys(schemas()))))
+	}
+	if object.GetKind() != Kind {
+		errs = append(errs, field.NotSupported(field.NewPath("kind"), object.GetKind(), []string{Kind}))
+	}
+	if len(errs) > 0 {
+		return nil, errs, nil
+	}
+	if schema.deprecation != nil {
+		warnings = []string{*schema.deprecation}
+	}
+
+	object = object.DeepCopy()
+	delete(object.Object, "status")
+	if errs = append(checkMetadata(object.Object), schema.apply(object.Object)...); len(errs) > 0 {
+		slices.SortStableFunc(errs, func(a, b *field.Error) int { return cmp.Compare(a.Field, b.Field) })
+		return nil, errs, warnings
+	}
+	if object.GetAPIVersion() == v1beta1.GroupVersion.String() {
+		v1beta1.ToV1(object)
+	}
+	data, err := object.MarshalJSON()
+	if err == nil {
+		err = json.Unmarshal(data, &es)
+	}
+	if err != nil {
+		return nil, field.ErrorList{field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())}, warnings
+	}
+	return es, nil, warnings
+}
+
+func checkMetadata(object map[string]any) field.ErrorList {
+	path := field.NewPath("metadata")
+	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	if err != nil {
+		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error()+"; quote names, labels and annotations that look like numbers or booleans")}
+	}
+	meta = cmp.Or(meta, &metav1.ObjectMeta{})
+	// kubectl supplies the namespace.
+	meta.Namespace = cmp.Or(meta.Namespace, metav1.NamespaceDefault)
+	errs := apivalidation.ValidateObjectMeta(meta, true, apivalidation.NameIsDNSSubdomain, path)
+	for _, name := range unknown {
+		errs = append(errs, unknownField(name))
+	}
+	return errs
+}

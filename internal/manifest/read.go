@@ -1,0 +1,174 @@
+// Package manifest reads users' manifest files, and judges them as the API server would, but offline.
+package manifest
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	strictjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// MaxSize is the size of the largest file that is read. The API server takes 3 MiB for one object.
+const MaxSize = 16 << 20
+
+// Document is one object of a file.
+type Document struct {
+	*unstructured.Unstructured
+	// Line is where its document starts. The items of a list share one.
+	Line int
+	// YAML is its text, comments included. It is empty for JSON and for the items of a list.
+	YAML []byte
+}
+
+// Read returns the objects in YAML or JSON documents, with lists unpacked. Values mean what they mean to
+// kubectl, but a key that is given twice is an error, where kubectl would drop one of the values.
+func Read(r io.Reader) ([]Document, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > MaxSize:
+		return nil, fmt.Errorf("is larger than %d MiB: split it", MaxSize>>20)
+	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
+		return nil, errors.New("is not UTF-8 text: save it as UTF-8")
+	}
+	sources, isJSON := splitJSON(text)
+	if !isJSON {
+		if sources, err = splitYAML(text); err != nil {
+			return nil, err
+		}
+	}
+	var documents []Document
+	for _, source := range sources {
+		var value any
+		repeated, err := strictjson.UnmarshalStrict(source.json, &value, strictjson.DisallowDuplicateFields)
+		if err = errors.Join(append(repeated, err)...); err == nil && value != nil {
+			documents, err = unpack(documents, value, Document{Line: source.line, YAML: source.yaml})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the document at line %d: %w", source.line, err)
+		}
+	}
+	return documents, nil
+}
+
+type source struct {
+	line       int
+	json, yaml []byte
+}
+
+// splitJSON takes one JSON value or several in a row, as jq prints them, which is not YAML.
+func splitJSON(text []byte) (sources []source, ok bool) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for line, counted := 1, 0; ; {
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return sources, errors.Is(err, io.EOF)
+		}
+		start := int(decoder.InputOffset()) - len(value)
+		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		sources = append(sources, source{line: line, json: value})
+	}
+}
+
+func splitYAML(text []byte) ([]source, error) {
+	var sources []source
+	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	for line := 1; ; {
+		document, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return sources, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("after line %d: %w; put --- on a line of its own", line, err)
+		}
+		converted, err := toJSON(document)
+		if err != nil {
+			return nil, locate(document, line, err)
+		}
+		sources = append(sources, source{line, converted, document})
+		line += bytes.Count(document, []byte("\n")) + 1
+	}
+}
+
+// toJSON converts with kubectl's parser, after a second one has looked for repeated keys and for text
+// after the document's end. The strict mode of the first would refuse a key that overrides a merged anchor.
+func toJSON(document []byte) ([]byte, error) {
+	decoder := yamlv3.NewDecoder(bytes.NewReader(document))
+	for count := 0; ; count++ {
+		switch err := decoder.Decode(new(any)); {
+		case errors.Is(err, io.EOF):
+			return yaml.YAMLToJSON(document)
+		case err != nil:
+			return nil, err
+		case count > 0:
+			return nil, errors.New("kubectl would read only the first of these documents: end lines with LF or CRLF, and separate documents with ---")
+		}
+	}
+}
+
+// locate restates a parser's error with the file's line numbers, and adds the likely cause.
+func locate(document []byte, line int, err error) error {
+	if _, shifted := toJSON(append(bytes.Repeat([]byte("\n"), line-1), document...)); shifted != nil {
+		err = shifted
+	}
+	message := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")
+	message = strings.TrimPrefix(message, "unmarshal errors: ")
+	if !strings.HasPrefix(message, "line ") {
+		message = fmt.Sprintf("the document at line %d: %s", line, message)
+	}
+	return errors.New(message + hint(document, line))
+}
+
+// hint points at what is hard to see in an editor, or is no YAML yet.
+func hint(document []byte, line int) string {
+	for text := range strings.Lines(string(document)) {
+		indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+		switch {
+		case strings.Contains(indent, "\t"):
+			return fmt.Sprintf(" (line %d is indented with a tab: use spaces)", line)
+		case strings.Contains(text, "\u00a0"):
+			return fmt.Sprintf(" (line %d has a no-break space, as text from a web page can: use plain spaces)", line)
+		case strings.Contains(text, "\ufeff"):
+			return fmt.Sprintf(" (line %d has a byte order mark, as joined files can: remove it)", line)
+		case strings.Contains(text, "{{"):
+			return fmt.Sprintf(" (line %d looks like a template: render it first)", line)
+		}
+		line++
+	}
+	return ""
+}
+
+func unpack(documents []Document, value any, at Document) ([]Document, error) {
+	items, isList := value.([]any)
+	if !isList {
+		object, _ := value.(map[string]any)
+		at.Unstructured = &unstructured.Unstructured{Object: object}
+		if at.GetAPIVersion() == "" || at.GetKind() == "" {
+			return nil, errors.New("is not a Kubernetes object: it needs an apiVersion and a kind" + hint(at.YAML, at.Line))
+		}
+		if !strings.HasSuffix(at.GetKind(), "List") || !at.IsList() {
+			return append(documents, at), nil
+		}
+		items, _ = object["items"].([]any)
+	}
+	for i, item := range items {
+		var err error
+		if documents, err = unpack(documents, item, Document{Line: at.Line}); err != nil {
+			return nil, fmt.Errorf("item %d: %w", i, err)
+		}
+	}
+	return documents, nil
+}
