@@ -13,7 +13,7 @@ import (
 )
 
 // podTemplate is the user's template without what means nothing. It stays JSON, because a round trip
-// through the Go type would lose the difference between false or empty and absent.
+// through the Go type would lose empty lists, and could change with the version of Kubernetes' library.
 type podTemplate map[string]any
 
 func parsePodTemplate(data []byte) (podTemplate, error) {
@@ -94,6 +94,10 @@ func meansNothing(name string, value any, t reflect.Type) bool {
 	switch value := value.(type) {
 	case string:
 		return value == "" && !optional
+	case bool:
+		return !value && !optional
+	case json.Number:
+		return value == "0" && !optional
 	case []any:
 		return len(value) == 0 && !slices.Contains(tellingLists, name)
 	case map[string]any:

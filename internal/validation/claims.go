@@ -19,14 +19,14 @@ func (c *check) claims(s *set) {
 			c.require(path.Child("metadata", "name"), "name the claim; the one for data is named %s", v1.DataVolume)
 			continue
 		}
-		c.uniqueName(claim.Name, taken, path.Child("metadata", "name"))
+		c.volumeName(claim.Name, taken, path.Child("metadata", "name"))
 		c.metadata(v1.Metadata{Labels: claim.Labels, Annotations: claim.Annotations}, path.Child("metadata"))
 		c.claimSpec(claim, path.Child("spec"))
 		switch {
 		case s.pod == nil:
 		case s.volume(claim.Name) != nil:
 			c.refuse(path.Child("metadata", "name"), "podTemplate has a volume of this name too: remove one")
-		case claim.Name != v1.DataVolume && !s.mounts(claim.Name):
+		case !slices.Contains(replaceableVolumes, claim.Name) && !s.mounts(claim.Name):
 			c.refuse(path.Child("metadata", "name"), "no container mounts this claim: mount it in podTemplate or, if it is for the node's data, name it %s", v1.DataVolume)
 		}
 	}

@@ -31,7 +31,7 @@ func (c *check) memory(container *corev1.Container, path *field.Path) {
 	case requested && limited && request.Cmp(limit) > 0:
 		c.refuse(requestPath, "is above the limit of %s: lower it, or raise the limit", &limit)
 	}
-	if requested && !limited {
+	if !request.IsZero() && !limited {
 		return
 	}
 	if !limited {

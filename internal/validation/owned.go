@@ -36,8 +36,8 @@ var ownedSettings = []struct {
 		"xpack.security.transport.ssl.keystore", "xpack.security.transport.ssl.truststore", "xpack.security.transport.ssl.verification_mode",
 	}, "nodes always use the operator's certificates between themselves"},
 	{[]string{
-		"xpack.security.authc.realms.shardwright", "xpack.security.authc.realms.file",
-	}, "Elasticsearch allows one file realm, which is always on, and spec.auth.fileRealm adds users to it"},
+		"xpack.security.authc.realms.shardwright", "xpack.security.authc.realms.file", "xpack.security.authc.reserved_realm.enabled",
+	}, "Elasticsearch allows one file realm, which the operator sets up with the elastic user, and spec.auth.fileRealm adds users to it"},
 	{[]string{"cluster.routing.allocation.exclude._name"}, "lower a set's count to drain its nodes"},
 	{[]string{"cluster.metadata.shardwright"}, "it records the operator's own changes"},
 }

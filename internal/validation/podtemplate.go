@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,7 +13,6 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/names"
 )
 
 // readPodTemplate decodes strictly, because the API server keeps whatever is in a schemaless field.
@@ -86,22 +84,9 @@ func (c *check) podTemplate(s *set) {
 
 	volumes := map[string]bool{}
 	for i := range spec.Volumes {
-		c.uniqueName(spec.Volumes[i].Name, volumes, path.Child("volumes").Index(i).Child("name"))
+		c.volumeName(spec.Volumes[i].Name, volumes, path.Child("volumes").Index(i).Child("name"))
 	}
-	containers := map[string]bool{}
-	for i := range spec.Containers {
-		container, at := &spec.Containers[i], path.Child("containers").Index(i)
-		c.uniqueName(container.Name, containers, at.Child("name"))
-		if container.Name == names.Container {
-			c.mainContainer(container, at)
-		} else if container.Image == "" {
-			c.require(at.Child("image"), "a sidecar needs an image: give it one or, to change Elasticsearch's container, name it %s", names.Container)
-		}
-	}
-	containers[names.Container] = true
-	for i := range spec.InitContainers {
-		c.uniqueName(spec.InitContainers[i].Name, containers, path.Child("initContainers").Index(i).Child("name"))
-	}
+	c.containers(s, path)
 }
 
 // uniqueName checks the name by which an item is merged, and adds it to taken.
@@ -117,31 +102,9 @@ func (c *check) uniqueName(name string, taken map[string]bool, path *field.Path)
 	taken[name] = true
 }
 
-const dataPath = "/usr/share/elasticsearch/data"
-
-func (c *check) mainContainer(container *corev1.Container, path *field.Path) {
-	c.memory(container, path)
-	for i, mount := range container.VolumeMounts {
-		if strings.TrimRight(mount.MountPath, "/") == dataPath && mount.Name != v1.DataVolume {
-			c.refuse(path.Child("volumeMounts").Index(i).Child("name"), "the operator finds a node's data by its volume's name: name the volume or claim %s", v1.DataVolume)
-		}
+func (c *check) volumeName(name string, taken map[string]bool, path *field.Path) {
+	c.uniqueName(name, taken, path)
+	if strings.HasPrefix(name, ownVolumePrefix) {
+		c.refuse(path, "the operator owns the volumes named %s*: choose another name", ownVolumePrefix)
 	}
-	for i, env := range container.Env {
-		key := settingOfVariable(env.Name)
-		if why := c.ownedSettingProblem(key, env.Value); why != "" {
-			c.refuse(path.Child("env").Index(i).Child("name"), "the image turns this variable into %s, and %s", key, why)
-		} else if slices.Contains(settingsReadFromConfig, key) {
-			c.refuse(path.Child("env").Index(i).Child("name"), "the image turns this variable into %s, which the operator has to know: move it to config", key)
-		}
-	}
-}
-
-var settingsReadFromConfig = []string{"node.roles", "node.master", "node.data", "node.voting_only", "cluster.routing.allocation.awareness.attributes"}
-
-// settingOfVariable is the setting that the official image's entrypoint makes of a variable.
-func settingOfVariable(name string) string {
-	if encoded, ok := strings.CutPrefix(name, "ES_SETTING_"); ok {
-		return strings.NewReplacer("__", "_", "_", ".").Replace(strings.ToLower(encoded))
-	}
-	return name
 }
