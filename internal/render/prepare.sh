@@ -52,7 +52,7 @@ build_keystore() {
   local file pairs=()
   for file in "$staging"/keystore/*; do
     echo "Adding ${file##*/} to the keystore"
-    if [[ -v SHARDWRIGHT_ONE_SECRET_AT_A_TIME ]]; then
+    if [[ -n ${SHARDWRIGHT_ONE_SECRET_AT_A_TIME:-} ]]; then
       add_to_keystore "${file##*/}" "$file"
     else
       pairs+=("${file##*/}" "$file")
@@ -112,12 +112,12 @@ write_settings() {
     put "$setting" "$value"
   done <"$revision.sources"
 
-  if [[ -v SHARDWRIGHT_ZEN1 ]]; then
+  if [[ -n ${SHARDWRIGHT_ZEN1:-} ]]; then
     # This pod's own minimum if there is one, and otherwise everyone's.
     put discovery.zen.minimum_master_nodes '${SHARDWRIGHT_MINIMUM_MASTERS_'"${SHARDWRIGHT_POD//[-.]/_}"':${SHARDWRIGHT_MINIMUM_MASTERS}}'
   fi
-  if [[ -v SHARDWRIGHT_MAP_COUNT_FILE ]]; then
-    # read takes a byte at a time from some files, and this one answers only the first request.
+  if [[ -n ${SHARDWRIGHT_MAP_COUNT_FILE:-} ]]; then
+    # Not with read, which may ask for a byte at a time: a sysctl answers only the first request.
     limit=$(cat "$SHARDWRIGHT_MAP_COUNT_FILE") || limit=0
     if ((limit < 262144)); then
       echo "Setting node.store.allow_mmap to false, because vm.max_map_count is $limit on this host. Raise it to 262144 for faster searches."
@@ -128,7 +128,7 @@ write_settings() {
 
 copy_from_image config
 copy_from_image plugins
-[[ ! -v SHARDWRIGHT_NODE_FILES ]] || link_users
+[[ -z ${SHARDWRIGHT_NODE_FILES:-} ]] || link_users
 # The keystore tool parses elasticsearch.yml, so it runs before ours and its placeholders are there.
 build_keystore
 write_jvm_options >>"$config/jvm.options"

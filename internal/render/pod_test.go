@@ -1,0 +1,137 @@
+package render
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+)
+
+func podOf(t *testing.T, set *v1.NodeSet) corev1.PodTemplateSpec {
+	t.Helper()
+	pod, err := PodTemplate(set.Spec.Cluster, set.Spec.Set, set.Spec.Grant, Platform{})
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return pod
+}
+
+func podWith(t *testing.T, version, podTemplate string) corev1.PodTemplateSpec {
+	t.Helper()
+	return podOf(t, nodeSet(t, `
+version: `+version+`
+allocationAwareness: {attributes: [{name: zone, valueFrom: {nodeLabel: {key: zone}}}]}
+nodeSets: [{name: all, count: 3, podTemplate: `+podTemplate+`}]`, desired.Inputs{}))
+}
+
+func named(name string) OmegaMatcher { return HaveField("Name", name) }
+
+func TestUsersProbeVolumeAndVariableReplaceOursWhole(t *testing.T) {
+	g := NewWithT(t)
+	spec := podWith(t, "8.19.21", `{spec: {
+  volumes: [{name: elasticsearch-logs, persistentVolumeClaim: {claimName: logs}}],
+  containers: [{name: elasticsearch,
+    readinessProbe: {exec: {command: ["true"]}},
+    envFrom: [{secretRef: {name: mine}}],
+    ports: [{name: rest, containerPort: 9200}],
+    volumeMounts: [{name: scratch, mountPath: /tmp/}],
+    env: [{name: NODE_NAME, value: mine}, {name: TAG, value: $(POD_NAME)}]}]}}`).Spec
+	server := spec.Containers[0]
+
+	g.Expect(*server.ReadinessProbe).To(Equal(corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"true"}}}}))
+	g.Expect(spec.Volumes).NotTo(ContainElement(And(named(volumeLogs), HaveField("EmptyDir", Not(BeNil())))))
+	g.Expect(server.Env).To(HaveExactElements(
+		named("POD_IP"), named("POD_NAME"), named("NAMESPACE"), Equal(corev1.EnvVar{Name: "NODE_NAME", Value: "mine"}), named("TAG")))
+	g.Expect(server.EnvFrom).To(HaveExactElements(HaveField("SecretRef.Name", "mine"), HaveField("ConfigMapRef.Name", "logs-es-discovery")))
+	g.Expect(server.Ports).To(ConsistOf(named("rest"), named(transportPortName)))
+	g.Expect(server.VolumeMounts).NotTo(ContainElement(named(volumeTmp)))
+}
+
+func TestProbeWithOnlyTimingsKeepsOurCheck(t *testing.T) {
+	probe := podWith(t, "8.19.21", `{spec: {containers: [{name: elasticsearch, readinessProbe: {periodSeconds: 30}}]}}`).Spec.Containers[0].ReadinessProbe
+	NewWithT(t).Expect(probe).To(And(HaveField("PeriodSeconds", int32(30)), HaveField("TCPSocket.Port.IntVal", int32(9200))))
+}
+
+func TestOurLabelsAndAnnotationsWin(t *testing.T) {
+	g := NewWithT(t)
+	pod := podWith(t, "8.19.21", `{metadata: {labels: {team: a, shardwright.io/role-master: "no"}, annotations: {shardwright.io/scheme: ftp}}}`)
+	g.Expect(pod.Labels).To(And(HaveKeyWithValue("team", "a"), HaveKeyWithValue("shardwright.io/role-master", "true")))
+	g.Expect(pod.Annotations).To(HaveKeyWithValue(v1.AnnotationScheme, "https"))
+}
+
+func TestMemoryAndHeap(t *testing.T) {
+	for _, c := range []struct{ version, resources, request, limit, heap string }{
+		{"6.8.23", `{}`, "2Gi", "2Gi", "1024m"},
+		{"7.10.2", `{limits: {memory: 3Gi}}`, "0", "3Gi", "1536m"},
+		{"7.10.2", `{limits: {memory: 128Gi}}`, "0", "128Gi", "31744m"},
+		{"7.11.0", `{requests: {cpu: 1}}`, "2Gi", "2Gi", ""},
+		{"8.19.21", `{requests: {memory: 8Gi}}`, "8Gi", "0", "4096m"},
+	} {
+		t.Run(c.version+c.resources, func(t *testing.T) {
+			g := NewWithT(t)
+			spec := podWith(t, c.version, `{spec: {containers: [{name: elasticsearch, resources: `+c.resources+`}]}}`).Spec
+			resources := spec.Containers[0].Resources
+			g.Expect(resources.Requests.Memory().String()).To(Equal(c.request))
+			g.Expect(resources.Limits.Memory().String()).To(Equal(c.limit))
+			heap := ""
+			for _, v := range spec.InitContainers[0].Env {
+				if v.Name == "SHARDWRIGHT_HEAP" {
+					heap = v.Value
+				}
+			}
+			g.Expect(heap).To(Equal(c.heap))
+		})
+	}
+}
+
+func TestUsersInitContainers(t *testing.T) {
+	g := NewWithT(t)
+	spec := podWith(t, "8.19.21", `{spec: {
+  containers: [{name: elasticsearch, image: mine, env: [{name: TOKEN, value: secret}]}],
+  initContainers: [
+    {name: plugins},
+    {name: sysctl, image: busybox, command: [sysctl, -w, vm.max_map_count=262144], securityContext: {privileged: true, runAsUser: 0}},
+    {name: shipper, image: shipper, restartPolicy: Always}]}}`).Spec
+	g.Expect(spec.InitContainers).To(HaveExactElements(named(PrepareContainer), named("plugins"), named("sysctl"), named("shipper")))
+	server, ours, plugins, sysctl, shipper := spec.Containers[0], spec.InitContainers[0], spec.InitContainers[1], spec.InitContainers[2], spec.InitContainers[3]
+
+	g.Expect(ours.Image).To(Equal("mine"))
+	g.Expect(ours.Env).NotTo(ContainElement(named("SHARDWRIGHT_MAP_COUNT_FILE")), "the limit is raised after ours has run")
+	g.Expect(plugins).To(And(HaveField("Image", "mine"), HaveField("VolumeMounts", server.VolumeMounts), HaveField("Env", server.Env),
+		HaveField("EnvFrom", server.EnvFrom), HaveField("SecurityContext", server.SecurityContext), HaveField("Resources", server.Resources)))
+	g.Expect(sysctl.Env).To(BeEmpty())
+	g.Expect(*sysctl.SecurityContext).To(Equal(corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0)), RunAsNonRoot: new(false)}))
+	g.Expect(shipper.Resources).To(BeZero())
+}
+
+func TestSpreadingYieldsToTheUsers(t *testing.T) {
+	for template, want := range map[string]struct{ hosts, zones bool }{
+		`{}`:                     {true, true},
+		`{spec: {affinity: {}}}`: {false, true},
+		`{spec: {affinity: {podAntiAffinity: {}}}}`: {false, true},
+		`{spec: {affinity: {nodeAffinity: {}}}}`:    {true, true},
+		`{spec: {topologySpreadConstraints: []}}`:   {true, false},
+		`{spec: {topologySpreadConstraints: [{topologyKey: rack, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}]}}`: {true, false},
+	} {
+		t.Run(template, func(t *testing.T) {
+			g := NewWithT(t)
+			spec := podWith(t, "8.19.21", template).Spec
+			anti := spec.Affinity.PodAntiAffinity
+			g.Expect(anti != nil && len(anti.PreferredDuringSchedulingIgnoredDuringExecution) > 0).To(Equal(want.hosts))
+			overZones := ContainElement(And(HaveField("TopologyKey", "zone"), HaveField("LabelSelector.MatchLabels", masterLabels("logs"))))
+			g.Expect(overZones.Match(spec.TopologySpreadConstraints)).To(Equal(want.zones))
+		})
+	}
+}
+
+func TestUnreadableGrantIsAnError(t *testing.T) {
+	for field, template := range map[string]v1.NodeTemplate{
+		"version":     {Version: "8"},
+		"config":      {Version: "8.19.21", Config: "["},
+		"podTemplate": {Version: "8.19.21", PodTemplate: `{"spec": 1}`},
+	} {
+		_, err := PodTemplate("logs", "all", v1.Grant{Template: template}, Platform{})
+		NewWithT(t).Expect(err).To(MatchError(HavePrefix("the " + field + " of node set all")))
+	}
+}

@@ -1,0 +1,318 @@
+data:
+  e11c619ac9.sources: |
+    node.name field metadata.name
+    node.attr.k8s_node_name field spec.nodeName
+    node.attr.k8s_pod_uid field metadata.uid
+  e11c619ac9.yml: |
+    cluster.initial_master_nodes: "${SHARDWRIGHT_INITIAL_MASTERS}"
+    cluster.name: "logs"
+    discovery.seed_hosts: "logs-es-transport:9300"
+    http.port: "9200"
+    network.host: "0.0.0.0"
+    network.publish_host: "${POD_IP}"
+    transport.port: "9300"
+    xpack.security.authc.realms.file.shardwright.order: "-100"
+    xpack.security.authc.realms.native.native1.order: "-99"
+    xpack.security.authc.reserved_realm.enabled: "false"
+    xpack.security.enabled: "true"
+    xpack.security.http.ssl.enabled: "false"
+    xpack.security.transport.ssl.certificate: "node-files/transport.crt"
+    xpack.security.transport.ssl.certificate_authorities: "node-files/transport-ca.crt"
+    xpack.security.transport.ssl.enabled: "true"
+    xpack.security.transport.ssl.key: "node-files/transport.key"
+    xpack.security.transport.ssl.verification_mode: "certificate"
+  node-labels: ""
+metadata:
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: all
+  name: logs-es-all-es-config
+  namespace: search
+---
+metadata:
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: all
+  name: logs-es-all
+  namespace: search
+spec:
+  clusterIP: None
+  ports:
+  - name: http
+    port: 9200
+    protocol: TCP
+    targetPort: 9200
+  publishNotReadyAddresses: true
+  selector:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: all
+status:
+  loadBalancer: {}
+---
+metadata:
+  annotations:
+    shardwright.io/revision: e11c619ac9
+    shardwright.io/sequence: "7"
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: all
+  name: logs-es-all
+  namespace: search
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 3
+  selector:
+    matchLabels:
+      shardwright.io/cluster: logs
+      shardwright.io/node-set: all
+  serviceName: logs-es-all
+  template:
+    metadata:
+      annotations:
+        kubectl.kubernetes.io/default-container: elasticsearch
+        shardwright.io/roles: data,ingest,master,ml,remote_cluster_client,transform
+        shardwright.io/scheme: http
+        shardwright.io/version: 7.17.29
+      labels:
+        shardwright.io/cluster: logs
+        shardwright.io/dedicated-master: "false"
+        shardwright.io/node-set: all
+        shardwright.io/revision: e11c619ac9
+        shardwright.io/role-data: "true"
+        shardwright.io/role-data_cold: "false"
+        shardwright.io/role-data_content: "false"
+        shardwright.io/role-data_frozen: "false"
+        shardwright.io/role-data_hot: "false"
+        shardwright.io/role-data_warm: "false"
+        shardwright.io/role-ingest: "true"
+        shardwright.io/role-master: "true"
+        shardwright.io/role-ml: "true"
+        shardwright.io/role-remote_cluster_client: "true"
+        shardwright.io/role-transform: "true"
+        shardwright.io/role-voting_only: "false"
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  shardwright.io/cluster: logs
+                  shardwright.io/role-master: "true"
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  shardwright.io/cluster: logs
+              topologyKey: kubernetes.io/hostname
+            weight: 10
+      automountServiceAccountToken: false
+      containers:
+      - env:
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: ES_TMPDIR
+          value: /tmp
+        envFrom:
+        - configMapRef:
+            name: logs-es-discovery
+        image: docker.elastic.co/elasticsearch/elasticsearch:7.17.29
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - sleep
+              - "3"
+        name: elasticsearch
+        ports:
+        - containerPort: 9200
+          name: http
+          protocol: TCP
+        - containerPort: 9300
+          name: tcp-transport
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 5
+          periodSeconds: 2
+          tcpSocket:
+            port: 9200
+          timeoutSeconds: 2
+        resources:
+          limits:
+            memory: 2Gi
+          requests:
+            memory: 2Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /usr/share/elasticsearch/data
+          name: elasticsearch-data
+        - mountPath: /usr/share/elasticsearch/config
+          name: shardwright-config
+        - mountPath: /usr/share/elasticsearch/plugins
+          name: shardwright-plugins
+        - mountPath: /usr/share/elasticsearch/logs
+          name: elasticsearch-logs
+        - mountPath: /tmp
+          name: tmp-volume
+        - mountPath: /usr/share/elasticsearch/config/node-files
+          name: shardwright-node-files
+          readOnly: true
+      enableServiceLinks: false
+      initContainers:
+      - command:
+        - bash
+        - -c
+        - (prepare.sh)
+        - prepare
+        - /usr/share/elasticsearch
+        - /mnt/shardwright
+        env:
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: ES_TMPDIR
+          value: /tmp
+        - name: SHARDWRIGHT_REVISION
+          value: e11c619ac9
+        - name: SHARDWRIGHT_POD
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: SHARDWRIGHT_HOST
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: SHARDWRIGHT_FIELD_0
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: SHARDWRIGHT_FIELD_1
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: SHARDWRIGHT_FIELD_2
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.uid
+        - name: SHARDWRIGHT_MAP_COUNT_FILE
+          value: /proc/sys/vm/max_map_count
+        - name: SHARDWRIGHT_NODE_FILES
+          value: node-files
+        envFrom:
+        - configMapRef:
+            name: logs-es-discovery
+        image: docker.elastic.co/elasticsearch/elasticsearch:7.17.29
+        name: shardwright-prepare
+        resources:
+          limits:
+            memory: 2Gi
+          requests:
+            memory: 2Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /mnt/shardwright/config
+          name: shardwright-config
+        - mountPath: /mnt/shardwright/plugins
+          name: shardwright-plugins
+        - mountPath: /mnt/shardwright/set
+          name: shardwright-set-config
+          readOnly: true
+        - mountPath: /tmp
+          name: tmp-volume
+      securityContext:
+        fsGroup: 1000
+        fsGroupChangePolicy: OnRootMismatch
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      terminationGracePeriodSeconds: 180
+      volumes:
+      - emptyDir: {}
+        name: shardwright-config
+      - emptyDir: {}
+        name: shardwright-plugins
+      - emptyDir: {}
+        name: elasticsearch-logs
+      - emptyDir: {}
+        name: tmp-volume
+      - configMap:
+          name: logs-es-all-es-config
+        name: shardwright-set-config
+      - name: shardwright-node-files
+        secret:
+          secretName: logs-es-node-files
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        shardwright.io/cluster: logs
+        shardwright.io/node-set: all
+      name: elasticsearch-data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 1Gi
+    status: {}
+status:
+  availableReplicas: 0
+  replicas: 0

@@ -1,0 +1,392 @@
+data:
+  ba8061ea4c.sources: |
+    node.name field metadata.name
+    node.attr.k8s_node_name field spec.nodeName
+    node.attr.k8s_pod_uid field metadata.uid
+    node.attr.team field metadata.labels['team']
+    node.attr.zone label topology.kubernetes.io/zone
+  ba8061ea4c.yml: |
+    cluster.name: "logs"
+    discovery.seed_hosts: "logs-es-transport:9300"
+    http.port: "9200"
+    network.host: "0.0.0.0"
+    network.publish_host: "${POD_IP}"
+    node.attr.use: "hot"
+    node.roles: ["data_content", "data_hot", "ingest"]
+    transport.port: "9300"
+    xpack.security.authc.realms.file.shardwright.order: "-100"
+    xpack.security.authc.realms.native.native1.order: "-99"
+    xpack.security.authc.reserved_realm.enabled: "false"
+    xpack.security.enabled: "true"
+    xpack.security.http.ssl.certificate: "node-files/http.crt"
+    xpack.security.http.ssl.enabled: "true"
+    xpack.security.http.ssl.key: "node-files/http.key"
+    xpack.security.transport.ssl.certificate: "node-files/transport.crt"
+    xpack.security.transport.ssl.certificate_authorities: "node-files/transport-ca.crt"
+    xpack.security.transport.ssl.enabled: "true"
+    xpack.security.transport.ssl.key: "node-files/transport.key"
+    xpack.security.transport.ssl.verification_mode: "certificate"
+  node-labels: ""
+metadata:
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: hot
+  name: logs-es-hot-es-config
+  namespace: search
+---
+metadata:
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: hot
+  name: logs-es-hot
+  namespace: search
+spec:
+  clusterIP: None
+  ports:
+  - name: https
+    port: 9200
+    protocol: TCP
+    targetPort: 9200
+  publishNotReadyAddresses: true
+  selector:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: hot
+status:
+  loadBalancer: {}
+---
+metadata:
+  annotations:
+    shardwright.io/revision: ba8061ea4c
+    shardwright.io/sequence: "7"
+  labels:
+    shardwright.io/cluster: logs
+    shardwright.io/node-set: hot
+  name: logs-es-hot
+  namespace: search
+spec:
+  persistentVolumeClaimRetentionPolicy:
+    whenDeleted: Retain
+    whenScaled: Retain
+  podManagementPolicy: Parallel
+  replicas: 6
+  selector:
+    matchLabels:
+      shardwright.io/cluster: logs
+      shardwright.io/node-set: hot
+  serviceName: logs-es-hot
+  template:
+    metadata:
+      annotations:
+        kubectl.kubernetes.io/default-container: elasticsearch
+        shardwright.io/roles: data_content,data_hot,ingest
+        shardwright.io/scheme: https
+        shardwright.io/version: 8.19.21
+      labels:
+        shardwright.io/cluster: logs
+        shardwright.io/dedicated-master: "false"
+        shardwright.io/node-set: hot
+        shardwright.io/revision: ba8061ea4c
+        shardwright.io/role-data: "false"
+        shardwright.io/role-data_cold: "false"
+        shardwright.io/role-data_content: "true"
+        shardwright.io/role-data_frozen: "false"
+        shardwright.io/role-data_hot: "true"
+        shardwright.io/role-data_warm: "false"
+        shardwright.io/role-ingest: "true"
+        shardwright.io/role-master: "false"
+        shardwright.io/role-ml: "false"
+        shardwright.io/role-remote_cluster_client: "false"
+        shardwright.io/role-transform: "false"
+        shardwright.io/role-voting_only: "false"
+        team: search
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  shardwright.io/cluster: logs
+                  shardwright.io/node-set: hot
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  shardwright.io/cluster: logs
+              topologyKey: kubernetes.io/hostname
+            weight: 10
+      automountServiceAccountToken: false
+      containers:
+      - env:
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        image: docker.elastic.co/elasticsearch/elasticsearch:8.19.21
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - sleep
+              - "3"
+        name: elasticsearch
+        ports:
+        - containerPort: 9200
+          name: https
+          protocol: TCP
+        - containerPort: 9300
+          name: tcp-transport
+          protocol: TCP
+        readinessProbe:
+          failureThreshold: 5
+          periodSeconds: 2
+          tcpSocket:
+            port: 9200
+          timeoutSeconds: 2
+        resources:
+          requests:
+            memory: 8Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /usr/share/elasticsearch/data
+          name: elasticsearch-data
+        - mountPath: /usr/share/elasticsearch/config
+          name: shardwright-config
+        - mountPath: /usr/share/elasticsearch/plugins
+          name: shardwright-plugins
+        - mountPath: /usr/share/elasticsearch/logs
+          name: elasticsearch-logs
+        - mountPath: /tmp
+          name: tmp-volume
+        - mountPath: /usr/share/elasticsearch/config/node-files
+          name: shardwright-node-files
+          readOnly: true
+      - image: example.test/exporter:1
+        name: exporter
+        resources: {}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+      enableServiceLinks: false
+      initContainers:
+      - command:
+        - bash
+        - -c
+        - (prepare.sh)
+        - prepare
+        - /usr/share/elasticsearch
+        - /mnt/shardwright
+        env:
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        - name: SHARDWRIGHT_REVISION
+          value: ba8061ea4c
+        - name: SHARDWRIGHT_POD
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: SHARDWRIGHT_HOST
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: SHARDWRIGHT_FIELD_0
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: SHARDWRIGHT_FIELD_1
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: SHARDWRIGHT_FIELD_2
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.uid
+        - name: SHARDWRIGHT_FIELD_3
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.labels['team']
+        - name: SHARDWRIGHT_HEAP
+          value: 4096m
+        - name: SHARDWRIGHT_MAP_COUNT_FILE
+          value: /proc/sys/vm/max_map_count
+        - name: SHARDWRIGHT_NODE_FILES
+          value: node-files
+        image: docker.elastic.co/elasticsearch/elasticsearch:8.19.21
+        name: shardwright-prepare
+        resources:
+          requests:
+            memory: 8Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /mnt/shardwright/config
+          name: shardwright-config
+        - mountPath: /mnt/shardwright/plugins
+          name: shardwright-plugins
+        - mountPath: /mnt/shardwright/set
+          name: shardwright-set-config
+          readOnly: true
+        - mountPath: /tmp
+          name: tmp-volume
+        - mountPath: /mnt/shardwright/keystore
+          name: shardwright-keystore
+          readOnly: true
+      - command:
+        - bin/elasticsearch-plugin
+        - install
+        - --batch
+        - analysis-icu
+        env:
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.name
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: spec.nodeName
+        - name: NAMESPACE
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+        image: docker.elastic.co/elasticsearch/elasticsearch:8.19.21
+        name: plugins
+        resources:
+          requests:
+            memory: 8Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /usr/share/elasticsearch/data
+          name: elasticsearch-data
+        - mountPath: /usr/share/elasticsearch/config
+          name: shardwright-config
+        - mountPath: /usr/share/elasticsearch/plugins
+          name: shardwright-plugins
+        - mountPath: /usr/share/elasticsearch/logs
+          name: elasticsearch-logs
+        - mountPath: /tmp
+          name: tmp-volume
+        - mountPath: /usr/share/elasticsearch/config/node-files
+          name: shardwright-node-files
+          readOnly: true
+      securityContext:
+        fsGroup: 1000
+        fsGroupChangePolicy: OnRootMismatch
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      terminationGracePeriodSeconds: 180
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            shardwright.io/cluster: logs
+            shardwright.io/node-set: hot
+        maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+      volumes:
+      - emptyDir: {}
+        name: shardwright-config
+      - emptyDir: {}
+        name: shardwright-plugins
+      - emptyDir: {}
+        name: elasticsearch-logs
+      - emptyDir: {}
+        name: tmp-volume
+      - configMap:
+          name: logs-es-hot-es-config
+        name: shardwright-set-config
+      - name: shardwright-node-files
+        secret:
+          secretName: logs-es-node-files
+      - name: shardwright-keystore
+        secret:
+          secretName: logs-es-keystore
+  updateStrategy:
+    type: OnDelete
+  volumeClaimTemplates:
+  - metadata:
+      labels:
+        backup: daily
+        shardwright.io/cluster: logs
+        shardwright.io/node-set: hot
+      name: elasticsearch-data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 500Gi
+    status: {}
+status:
+  availableReplicas: 0
+  replicas: 0
