@@ -6,10 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/api/v1beta1"
 	"github.com/shardwright/shardwright/internal/validation"
 )
 
@@ -33,37 +35,43 @@ func SetupValidation(mgr ctrl.Manager, opts Options) error {
 type validator struct{ rules validation.Options }
 
 func (v validator) ValidateCreate(ctx context.Context, es *v1.Elasticsearch) (admission.Warnings, error) {
-	return v.validate(ctx, &v1.Elasticsearch{}, es)
+	return v.admit(ctx, &v1.Elasticsearch{}, es, true)
 }
 
 func (v validator) ValidateUpdate(ctx context.Context, old, es *v1.Elasticsearch) (admission.Warnings, error) {
-	if !equality.Semantic.DeepEqual(old.Spec, es.Spec) {
-		return v.validate(ctx, old, es)
-	}
-	// Labels and finalizers stay editable on an object that no longer validates.
-	if !dryRun(ctx) {
-		return nil, nil
-	}
-	// The restart annotation has consequences of its own to preview.
-	warnings, _ := v.validate(ctx, old, es)
-	return warnings, nil
+	return v.admit(ctx, old, es, !equality.Semantic.DeepEqual(old.Spec, es.Spec))
 }
 
 func (validator) ValidateDelete(context.Context, *v1.Elasticsearch) (admission.Warnings, error) {
 	return nil, nil
 }
 
-func (v validator) validate(ctx context.Context, old, es *v1.Elasticsearch) (admission.Warnings, error) {
+// admit applies the rules only to a new spec, so that the labels and finalizers of an object that no
+// longer validates stay editable.
+func (v validator) admit(ctx context.Context, old, es *v1.Elasticsearch, newSpec bool) (admission.Warnings, error) {
 	// History is what the operator recorded, whatever status the request carries.
 	es.Status = old.Status
-	errs, warnings := validation.Validate(es, v.rules)
+	errs := v1beta1Stash(old, es)
+	var warnings []string
+	if newSpec {
+		var broken field.ErrorList
+		broken, warnings = validation.Validate(es, v.rules)
+		errs = append(errs, broken...)
+	}
 	if len(errs) > 0 {
 		return warnings, apierrors.NewInvalid(v1.GroupVersion.WithKind("Elasticsearch").GroupKind(), es.Name, errs)
 	}
 	return warnings, nil
 }
 
-func dryRun(ctx context.Context) bool {
-	request, err := admission.RequestFromContext(ctx)
-	return err == nil && request.DryRun != nil && *request.DryRun
+// v1beta1Stash refuses what conversion, which must never fail, had to leave unread: the v1 fields in
+// it would be lost.
+func v1beta1Stash(old, es *v1.Elasticsearch) field.ErrorList {
+	stash, has := es.Annotations[v1beta1.AnnotationV1Fields]
+	before, had := old.Annotations[v1beta1.AnnotationV1Fields]
+	if !has || (had && stash == before) {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(field.NewPath("metadata", "annotations").Key(v1beta1.AnnotationV1Fields),
+		"is damaged, or was copied to a v1 manifest: read the object again, or edit it as shardwright.io/v1 without this annotation")}
 }

@@ -69,6 +69,20 @@ func (c *check) ownedSettingProblem(key, value string) string {
 	return ""
 }
 
+// nativeRealm guards the name that the operator gives the native realm. Only in 6.8 does a realm's
+// name not tell its type.
+func (c *check) nativeRealm(s *set) {
+	const realm = "xpack.security.authc.realms.native1."
+	if kind, _ := s.merged.Get(realm + "type"); !c.version.Zen1() || kind == "native" {
+		return
+	}
+	for _, key := range []string{realm + "type", realm + "order"} {
+		if _, given := s.merged[key]; given {
+			c.refuse(s.settingPath(key), "native1 is the name of the native realm: give it the type native, or choose another name")
+		}
+	}
+}
+
 func covers(owned, key string) bool {
 	rest, ok := strings.CutPrefix(key, owned)
 	return ok && (rest == "" || rest[0] == '.')

@@ -41,6 +41,7 @@ func Validate(es *v1.Elasticsearch, opts Options) (field.ErrorList, []string) {
 	for _, s := range c.sets {
 		c.setName(s)
 		c.size(s)
+		c.nativeRealm(s)
 		c.attributes(s)
 		c.podTemplate(s)
 		c.claims(s)

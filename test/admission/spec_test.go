@@ -80,6 +80,7 @@ func TestConfigRules(t *testing.T) {
 		{"owned metadata", config("cluster.metadata.§.a: b"), "shardwright", "shardwrights", at("cluster.metadata.shardwright.a")},
 		{"second file realm", config(realms + "§.one.order: 1"), "file", "native", at(realms + "file.one.order")},
 		{"second file realm on 6.8", configOn("6.8.23", realms+"one.type: §"), "file", "native", at(realms + "one.type")},
+		{"native realm's name on 6.8", configOn("6.8.23", realms+"native1.type: §"), "ldap", "native", at(realms + "native1.type")},
 		{"our realm's name", config(realms + "ldap.§.order: 1"), "shardwright", "corp", at(realms + "ldap.shardwright.order")},
 		{"client certificates", config(ssl + "client_authentication: §"), "required", "optional", at(ssl + "client_authentication")},
 	})

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/api/v1beta1"
 	"github.com/shardwright/shardwright/internal/desired"
 )
 
@@ -106,6 +107,19 @@ func TestInvalidObjectCanBeLabelledAndDeleted(t *testing.T) {
 	g.Expect(u.Get(t.Context(), client.ObjectKeyFromObject(es), es)).To(Succeed())
 	es.Finalizers = nil
 	g.Expect(u.Update(t.Context(), es)).To(Succeed())
+}
+
+func TestDamagedV1beta1StashIsRefused(t *testing.T) {
+	g, u := NewWithT(t), newUser(t)
+	es := u.run(t, cluster("paused: true"), nil)
+	old := &v1beta1.Elasticsearch{}
+	g.Expect(u.Get(t.Context(), client.ObjectKeyFromObject(es), old)).To(Succeed())
+	g.Expect(old.Annotations).To(HaveKey(v1beta1.AnnotationV1Fields))
+	old.Labels = map[string]string{"team": "search"}
+	g.Expect(u.Update(t.Context(), old)).To(Succeed())
+
+	old.Annotations[v1beta1.AnnotationV1Fields] = "{"
+	g.Expect(refusedPaths(u.Update(t.Context(), old))).To(ConsistOf("metadata.annotations[" + v1beta1.AnnotationV1Fields + "]"))
 }
 
 func TestAllErrorsComeAtOnce(t *testing.T) {
