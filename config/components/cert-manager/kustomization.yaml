@@ -5,7 +5,7 @@ resources:
 - certificate.yaml
 patches:
 - path: mount.yaml
-- target: {name: shardwright-certificate|shardwright-webhook-server-cert, kind: Secret|(Cluster)?Role(Binding)?}
+- target: {name: shardwright-certificate|shardwright-webhook-server-cert}
   patch: |
     $patch: delete
     apiVersion: v1

@@ -1,0 +1,105 @@
+package storageversion
+
+import (
+	"errors"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+func TestMigratesThroughConflictsAndDeletions(t *testing.T) {
+	g := NewWithT(t)
+	const count = pageSize + 20
+	namespace := oldObjects(t, count)
+	edited := false
+	g.Expect(pass(t, beforePatch(func(es client.Object, _ bool) error {
+		switch {
+		case es.GetName() == "es-1" && !edited:
+			edited = true
+			return patchMetadata(t.Context(), env.Client, reference(es), metav1.ObjectMeta{Labels: map[string]string{"edit": "kept"}})
+		case es.GetName() == "es-2":
+			return client.IgnoreNotFound(env.Client.Delete(t.Context(), reference(es)))
+		}
+		return nil
+	}))).To(Succeed())
+
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: count - 1}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ConsistOf("v1"))
+	list := &v1.ElasticsearchList{}
+	g.Expect(env.Client.List(t.Context(), list, client.InNamespace(namespace))).To(Succeed())
+	g.Expect(list.Items).To(HaveEach(And(HaveField("Generation", int64(1)), HaveField("ManagedFields", HaveEach(HaveField("APIVersion", stable))))))
+	g.Expect(list.Items).To(ContainElement(HaveField("Labels", HaveKey("edit"))))
+
+	g.Expect(pass(t, beforePatch(func(client.Object, bool) error { return errors.New("a second pass wrote") }))).To(Succeed())
+}
+
+func TestOneFailureKeepsTheOldVersionListed(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 3)
+	g.Expect(pass(t, beforePatch(func(es client.Object, _ bool) error {
+		if es.GetName() == "es-0" {
+			return errors.New("etcd is full")
+		}
+		return nil
+	}))).To(MatchError(ContainSubstring("es-0: etcd is full")))
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 2, draft: 1}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ContainElement("v1beta1"))
+
+	g.Expect(pass(t, interceptor.Funcs{})).To(Succeed())
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 3}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ConsistOf("v1"))
+}
+
+func TestObjectsThatAdmissionRefusesAreRewritten(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 2)
+	g.Expect(pass(t, beforePatch(func(_ client.Object, status bool) error {
+		if !status {
+			return errors.New("denied by policy")
+		}
+		return nil
+	}))).To(MatchError(ContainSubstring("managedFields still name an old version on 2 objects")))
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 2}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ConsistOf("v1"))
+}
+
+func TestNeverTrimsWithoutAllNamespaces(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 1)
+	g.Expect(pass(t, interceptor.Funcs{}, oldObjects(t, 2))).To(Succeed())
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 2, draft: 1}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ContainElement("v1beta1"))
+}
+
+func TestIdlesWhileStorageIsNotV1(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 1)
+	storeAs(t, draft)
+	g.Expect(pass(t, beforePatch(func(client.Object, bool) error { return errors.New("it wrote") }))).To(Succeed())
+	g.Expect(getCRD(t).Status.StoredVersions).To(ContainElement("v1beta1"))
+}
+
+func TestNeverTrimsIfTheStorageVersionMovedDuringThePass(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 1)
+	g.Expect(pass(t, beforePatch(func(client.Object, bool) error {
+		oldObjects(t, 1)
+		return nil
+	}))).To(Succeed())
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 1, draft: 1}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ContainElement("v1beta1"))
+}
+
+func TestWaitsForAPIServersToNoticeTheCRD(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 1)
+	result, err := (&migrator{client: env.Client}).Reconcile(t.Context(), ctrl.Request{NamespacedName: client.ObjectKeyFromObject(getCRD(t))})
+	g.Expect(result.RequeueAfter, err).To(BeNumerically(">", 0))
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{draft: 1}))
+}
