@@ -1,0 +1,145 @@
+package simulation
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+// maxRounds is far more than the longest rollout of the largest cluster takes.
+const maxRounds = 600
+
+// converge stops the faults and checks liveness. Wherever the cluster comes to rest short of its spec,
+// the operator must say that it needs a person, and the model must agree that something is in the way.
+func (w *world) converge() {
+	w.note("-----", "the faults stop")
+	w.faults = 0
+	if len(w.kube.held) > 0 {
+		w.release()
+	}
+	w.monitor.lastStall = v1.Wait{}
+	for removed := range 2 * len(obstacles) {
+		if w.rest(); w.outcome.Plan.Settled() && !w.kube.object().spec.paused {
+			if w.calm && removed == 0 && w.monitor.lastStall.Stalls() {
+				w.violate("L5", "a person was called for nothing: %v", w.monitor.lastStall)
+			}
+			w.checkSettled()
+			return
+		}
+		stalled := w.kube.object().spec.paused || slices.ContainsFunc(w.outcome.Plan.Waits, v1.Wait.Stalls) || len(w.outcome.Failures) > 0
+		waits := w.outcome.Plan.Waits
+		if !slices.ContainsFunc(obstacles, func(remove func(*world) bool) bool { return remove(w) }) {
+			w.violate("L1", "nothing is in the way, and the cluster rests at %v", waits)
+		}
+		if !stalled {
+			w.violate("L5", "the cluster needed a person, and said only %v", waits)
+		}
+	}
+	w.violate("L1", "obstacles keep coming back")
+}
+
+// rest runs until nothing happens any more, however much time passes.
+func (w *world) rest() {
+	w.pace = 100
+	for rounds, naps := 0, 0; rounds < maxRounds; rounds++ {
+		before := w.changes
+		w.round()
+		switch {
+		case w.changes != before:
+			naps = 0
+		case naps == 2 || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen):
+			return
+		default:
+			naps++
+			w.wait([]time.Duration{70 * time.Second, time.Hour}[naps-1])
+		}
+	}
+	w.violate("L1", "the cluster never comes to rest")
+}
+
+// checkSettled compares a cluster that the operator calls settled with its spec, and with nothing else,
+// so that the path to it cannot matter.
+func (w *world) checkSettled() {
+	k, o := &w.kube, w.kube.object()
+	wish, nodes := o.wish(k.nodeSets.live()), 0
+	for _, set := range wish.Sets {
+		if s := k.statefulSet(set.Name); s == nil || s.grant.Size != set.Size || s.bytes != claimBytes(set.Claims) || s.stale {
+			w.violate("L8", "the StatefulSet of %s is not as the spec asks", set.Name)
+		}
+		for ordinal := range set.Size {
+			name := names.Node(clusterName, set.Name, ordinal)
+			if p := k.pod(name); p == nil || !p.member() || p.Revision != set.Revision {
+				w.violate("S13", "%s is not a member that runs what the spec asks", name)
+			}
+			if c := k.claim(name); len(set.Claims) > 0 && (c.Capacity < claimBytes(set.Claims) || c.Stamp.ClusterUUID != w.es.uuid || c.Stamp.Retired) {
+				w.violate("L8", "the claim of %s is too small, or wrongly stamped", name)
+			}
+			nodes++
+		}
+	}
+	switch {
+	case len(k.pods.live()) != nodes || len(w.es.members) != nodes:
+		w.violate("L8", "there are %d pods and %d members, not %d", len(k.pods.live()), len(w.es.members), nodes)
+	case len(k.statefulSets.live()) != len(wish.Sets) || len(k.nodeSets.live()) != len(wish.Sets):
+		w.violate("L8", "a removed set is still there")
+	case o.clusterUUID != w.es.uuid || len(o.ledger.Changes) > 0:
+		w.violate("L8", "the ledger is not closed")
+	case w.es.aware() != o.spec.aware:
+		w.violate("L8", "awareness is not as the spec asks")
+	case w.es.health() == v1.HealthRed:
+		w.violate("L8", "acknowledged data is on no member")
+	}
+	w.checkNothingLeft()
+	w.checkEvictable()
+	writes := w.writes
+	w.now = w.now.Add(time.Hour)
+	if w.round(); w.writes != writes {
+		w.violate("S9", "a converged cluster causes writes")
+	}
+}
+
+// checkNothingLeft is L6.
+func (w *world) checkNothingLeft() {
+	e := &w.es
+	for _, settings := range []map[string]string{e.persistent, e.transient} {
+		for key, value := range settings {
+			switch {
+			case key == settingExclude && !slices.ContainsFunc(list(value), func(n string) bool { return !slices.Contains(w.monitor.adminExcluded, n) }):
+			case strings.Contains(key, "awareness"): // a standing setting, which checkSettled compares with the spec
+			case key == settingMinimum && e.zen1 && e.number(key) == int(w.masterCount())/2+1:
+			default:
+				w.violate("L6", "the setting %s=%s is left", key, value)
+			}
+		}
+	}
+	discovery := only(w.kube.discovery.live())
+	switch {
+	case len(e.votingExclusions) > 0:
+		w.violate("L6", "the voting exclusions %v are left", e.votingExclusions)
+	case len(discovery.InitialMasters) > 0:
+		w.violate("L6", "the bootstrap list is left")
+	case e.zen1 && (discovery.MinimumMasters != w.masterCount()/2+1 || (discovery.SoleMaster != "" && w.masterCount() > 1)):
+		w.violate("L6", "with %d masters, discovery %s", w.masterCount(), describeDiscovery(*discovery))
+	}
+}
+
+func (w *world) masterCount() (masters int32) {
+	for _, p := range w.es.members {
+		if p.master {
+			masters++
+		}
+	}
+	return masters
+}
+
+// checkEvictable checks that kubectl drain does not hang on a healthy cluster.
+func (w *world) checkEvictable() {
+	for _, p := range w.kube.pods.live() {
+		if w.es.health() == v1.HealthGreen && !w.kube.object().spec.noBudgets && !w.kube.evictable(p) {
+			w.violate("budgets", "%s cannot be evicted from a green cluster at rest", p.Name)
+		}
+	}
+}

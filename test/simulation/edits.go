@@ -1,0 +1,162 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
+)
+
+// Limits that keep a history small.
+const (
+	maxSets  = 4
+	maxNodes = 9
+)
+
+// apply creates the Elasticsearch.
+func (w *world) apply(s spec) {
+	w.kube.objects.create(object{uid: w.uid(), spec: &s, desired: s.resolve()})
+	w.noteSpec(&s)
+}
+
+// edit changes the spec, and reports whether admission let it.
+func (w *world) edit(change func(*spec)) bool {
+	old := w.kube.object()
+	if old == nil {
+		return false
+	}
+	next := old.spec.clone()
+	change(&next)
+	if !w.admitted(old, &next) {
+		return false
+	}
+	w.kube.earlier = append(w.kube.earlier, *old.spec)
+	w.kube.objects.update(old, func(o *object) { o.spec, o.desired = &next, next.resolve() })
+	w.noteSpec(&next)
+	return true
+}
+
+func (w *world) noteSpec(s *spec) {
+	w.changes++
+	if w.trace != nil {
+		w.note("USER", "applies", s.String())
+	}
+}
+
+// admitted stands in for validation, which knows history only from the status.
+func (w *world) admitted(old *object, s *spec) bool {
+	if s.count(v1.Roles.Master) == 0 || s.count(v1.Roles.Data) == 0 {
+		return false
+	}
+	if old.ledger != nil && old.ledger.HighestVersion != "" && s.version != old.spec.version && s.version != old.ledger.HighestVersion {
+		highest := esversion.Of(old.ledger.HighestVersion)
+		underWay := slices.ContainsFunc(w.es.members, func(p *process) bool { return p.version.Less(highest) })
+		if underWay || esversion.CheckUpgrade(highest, esversion.Of(s.version)) != nil {
+			return false
+		}
+	}
+	for _, set := range s.sets {
+		if set.scaled && set.roles.Master() {
+			return false
+		}
+		if granted := old.ledger.Set(set.name); granted != nil && set.ephemeral != (len(granted.Claims) == 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// editSet changes one set, picked by chance, unless the cluster would grow too large.
+func (w *world) editSet(change func(*spec, *setSpec)) {
+	w.edit(func(s *spec) {
+		before := s.clone()
+		change(s, &s.sets[w.random.IntN(len(s.sets))])
+		if len(s.sets) > maxSets || s.count(func(v1.Roles) bool { return true }) > maxNodes {
+			*s = before
+		}
+	})
+}
+
+func (w *world) unusedName(s *spec) string {
+	return pick(w, slices.DeleteFunc([]string{"a", "b", "m", "d", "z"}, func(name string) bool { return s.set(name) != nil })...)
+}
+
+func resize(w *world) {
+	w.editSet(func(_ *spec, set *setSpec) { set.count = max(0, set.count+pick[int32](w, -2, -2, -1, -1, 1, 1, 2)) })
+}
+
+func addSet(w *world) {
+	w.editSet(func(s *spec, _ *setSpec) {
+		set := setSpec{name: w.unusedName(s), roles: pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles), count: pick[int32](w, 1, 1, 2, 3)}
+		set.ephemeral = !set.roles.Master() && !set.roles.Data() && w.chance(50)
+		s.sets = append(s.sets, set)
+	})
+}
+
+func removeSet(w *world) { w.editSet(func(s *spec, set *setSpec) { s.remove(set.name) }) }
+
+func renameSet(w *world) { w.editSet(func(s *spec, set *setSpec) { set.name = w.unusedName(s) }) }
+
+func toggleScaling(w *world) { w.editSet(func(_ *spec, set *setSpec) { set.scaled = !set.scaled }) }
+
+func changeRoles(w *world) {
+	w.editSet(func(_ *spec, set *setSpec) {
+		if !set.ephemeral {
+			set.roles = pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles)
+		}
+	})
+}
+
+func changeConfig(w *world) {
+	w.editSet(func(s *spec, set *setSpec) {
+		if w.chance(50) {
+			s.config++
+		} else {
+			set.config++
+		}
+	})
+}
+
+func breakTemplate(w *world) {
+	w.editSet(func(_ *spec, set *setSpec) { set.flaw = pick(w, badImage, badConfig, unschedulable) })
+}
+
+func growVolumes(w *world) { w.editSet(func(_ *spec, set *setSpec) { set.grownBy++ }) }
+
+func upgrade(w *world) {
+	w.edit(func(s *spec) {
+		switch esversion.Of(s.version).Major {
+		case 6:
+			s.version = pick(w, v7, v7, v7Patch, "7.17.99")
+		case 7:
+			s.version = pick(w, v7Patch, v8, v8, "8.19.99")
+		default:
+			s.version = pick(w, v8Patch, v8Patch, "8.19.99")
+		}
+	})
+}
+
+func changeAwareness(w *world) {
+	w.edit(func(s *spec) { s.aware, s.zoned, s.restartBy = !s.aware, w.chance(30), w.chance(50) })
+}
+
+func changeBudget(w *world) { w.edit(w.drawPolicies) }
+
+func (w *world) drawPolicies(s *spec) {
+	s.maxUnavailable = pick(w, nil, nil, nil, new(int32(0)), new(int32(1)), new(int32(2)), new(int32(-1)))
+	s.maxSurge = pick(w, nil, nil, nil, new(int32(0)), new(int32(1)))
+	if s.maxUnavailable != nil && *s.maxUnavailable == 0 {
+		s.maxSurge = pick(w, nil, new(int32(1)))
+	}
+	s.restartBy, s.retainClaims, s.noBudgets = w.chance(50), w.chance(15), w.chance(15)
+}
+
+func togglePause(w *world) { w.edit(func(s *spec) { s.paused = !s.paused }) }
+
+// revert goes back to the last spec, or now and then to an older one.
+func revert(w *world) {
+	if earlier := w.kube.earlier; len(earlier) > 0 {
+		back := pick(w, earlier[len(earlier)-1], earlier[len(earlier)-1], pick(w, earlier...))
+		w.edit(func(s *spec) { *s = back.clone() })
+	}
+}

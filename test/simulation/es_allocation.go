@@ -1,0 +1,175 @@
+package simulation
+
+import (
+	"cmp"
+	"slices"
+)
+
+// allocate moves every shard one step: recoveries end, copies are assigned, and misplaced ones move.
+func (e *elastic) allocate() {
+	if e.fetching {
+		e.fetching = !e.soon()
+		e.changes++
+		return
+	}
+	enable := e.setting(settingEnable)
+	for _, s := range e.shards {
+		if s.unrouted {
+			continue
+		}
+		if e.soon() {
+			s.write()
+		}
+		for i := range s.copies {
+			if e.soon() {
+				e.advance(s, i, enable)
+			}
+			if e.pace >= 100 {
+				e.advance(s, i, enable)
+			}
+		}
+		e.cleanUp(s)
+	}
+}
+
+func (e *elastic) aware() bool { return slices.Contains(e.awareness, zoneAttribute) }
+
+func (e *elastic) advance(s *shard, i int, enable string) {
+	c, primary := &s.copies[i], &s.copies[0]
+	enabled := enable == "" || enable == "all" || (enable == "primaries" && i == 0)
+	switch {
+	case c.node == nil && i == 0 && len(s.inSync) > 0:
+		// An existing primary goes wherever its data is, whatever the deciders say.
+		for _, p := range e.members {
+			if c.node == nil && p.data && !p.dead && slices.Contains(s.inSync, p.disk) {
+				c.node = p
+				e.changes++
+			}
+		}
+	case c.node == nil:
+		if enabled && (i == 0 || primary.active) {
+			e.assign(s, c)
+		}
+	case c.node.dead || (c.target != nil && c.target.dead) || (i > 0 && primary.node.dead):
+	case !c.active:
+		c.active = true
+		s.keptOn(c.node.disk)
+		e.happen("es", s.index, "starts on", c.node.name)
+	case c.target != nil:
+		e.happen("es", s.index, "has moved from", c.node.name, "to", c.target.name)
+		s.inSync = slices.DeleteFunc(s.inSync, func(d *disk) bool { return d == c.node.disk })
+		c.node, c.target = c.target, nil
+		s.keptOn(c.node.disk)
+	case enabled && e.misplaced(s, c, c.node) != "":
+		e.relocate(s, c)
+	}
+}
+
+func (e *elastic) assign(s *shard, c *shardCopy) {
+	for _, p := range e.members {
+		if p.disk.files&s.bit != 0 && e.refusal(s, c, p) == "" {
+			c.node = p
+		}
+	}
+	if c.node == nil && !e.now.Before(c.delayedUntil) {
+		c.node = e.destination(s, c)
+	}
+	if c.node != nil {
+		c.node.disk.files |= s.bit
+		e.changes++
+	}
+}
+
+func (e *elastic) relocate(s *shard, c *shardCopy) {
+	if c.target = e.destination(s, c); c.target != nil {
+		c.target.disk.files |= s.bit
+		e.changes++
+	}
+}
+
+// destination is any node that may take a copy, or nil.
+func (e *elastic) destination(s *shard, c *shardCopy) *process {
+	first := e.random.IntN(len(e.members))
+	for i := range e.members {
+		if p := e.members[(first+i)%len(e.members)]; e.refusal(s, c, p) == "" {
+			return p
+		}
+	}
+	return nil
+}
+
+// refusal names the decider that keeps a copy from going to a node.
+func (e *elastic) refusal(s *shard, c *shardCopy, p *process) string {
+	source := s.copies[0].node
+	switch {
+	case !p.data || p.dead:
+		return "no_node"
+	case s.on(p):
+		return "same_shard"
+	case source != nil && p.version.Less(source.version):
+		return "node_version"
+	}
+	return e.misplaced(s, c, p)
+}
+
+// misplaced names the decider that keeps a copy from staying on a node.
+func (e *elastic) misplaced(s *shard, c *shardCopy, p *process) string {
+	if slices.Contains(e.excluded, p.name) {
+		return "filter"
+	}
+	for _, attribute := range e.awareness {
+		value, sharing := p.attribute(attribute), 1
+		for i := range s.copies {
+			other := &s.copies[i]
+			if at := cmp.Or(other.target, other.node); other != c && at != nil && at.attribute(attribute) == value {
+				sharing++
+			}
+		}
+		if values := e.valuesPresent(attribute); value == "" || sharing > (len(s.copies)+values-1)/values {
+			return "awareness"
+		}
+	}
+	return ""
+}
+
+// valuesPresent counts an attribute's values over all data members, the excluded ones too.
+func (e *elastic) valuesPresent(attribute string) (values int) {
+	for i, p := range e.members {
+		value := p.attribute(attribute)
+		if p.data && value != "" && !slices.ContainsFunc(e.members[:i], func(o *process) bool { return o.data && o.attribute(attribute) == value }) {
+			values++
+		}
+	}
+	return values
+}
+
+// cleanUp deletes a shard's files from the nodes that it has left, which waits until every copy has started.
+func (e *elastic) cleanUp(s *shard) {
+	for i := range s.copies {
+		if c := &s.copies[i]; !c.active || c.target != nil || c.node.dead {
+			return
+		}
+	}
+	for _, p := range e.members {
+		if p.disk.files&s.bit != 0 && !p.dead && !s.on(p) {
+			p.disk.files &^= s.bit
+			s.inSync = slices.DeleteFunc(s.inSync, func(d *disk) bool { return d == p.disk })
+		}
+	}
+}
+
+// stuck names the decider that keeps a copy from leaving its node, and reports whether one does.
+func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
+	if !c.active || c.target != nil || !slices.Contains(e.excluded, c.node.name) {
+		return "", false
+	}
+	for _, p := range e.members {
+		switch refusal := e.refusal(s, c, p); {
+		case refusal == "":
+			return "", false
+		case p != c.node && refusal != "no_node" && (decider == "" || decider == "filter"):
+			decider = refusal
+		}
+	}
+	return decider, true
+}

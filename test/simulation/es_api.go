@@ -1,0 +1,128 @@
+package simulation
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/shardwright/shardwright/internal/esstate"
+)
+
+var (
+	errSilence = errors.New("no answer")
+	errRefused = errors.New("the request was refused")
+)
+
+// observe is the elected master's answer.
+func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
+	cluster := &esstate.Cluster{
+		UUID: e.uuid, Master: e.master.name, Health: e.health(), Fetching: e.fetching,
+		Members: make([]esstate.Member, len(e.members)),
+		Voters:  e.committed, Reconfiguring: !slices.Equal(e.committed, e.accepted), VotingExclusions: e.votingExclusions,
+		Persistent: e.persistent, Transient: e.transient,
+	}
+	for i, p := range e.members {
+		cluster.Members[i] = esstate.Member{Name: p.name, ID: p.disk.id, PodUID: p.podUID, Attributes: p.attributes}
+		if !p.dead {
+			cluster.Members[i].Version = p.version
+		}
+	}
+	if query.Routing {
+		cluster.Routing = e.routing(query.Draining)
+	}
+	if query.Deprecations {
+		cluster.Deprecations = &esstate.Deprecations{}
+		if e.deprecated {
+			cluster.Deprecations.Critical = []string{"an index was created two major versions ago"}
+		}
+	}
+	return cluster
+}
+
+func (e *elastic) routing(draining []string) *esstate.Routing {
+	routing := &esstate.Routing{Shards: make([]esstate.Shard, 0, 2*len(e.shards))}
+	for _, s := range e.shards {
+		if s.unrouted {
+			routing.Unrouted = append(routing.Unrouted, s.index)
+			continue
+		}
+		for i := range s.copies {
+			c := &s.copies[i]
+			listed := esstate.Shard{Index: s.index, Primary: i == 0, State: c.state(), New: i == 0 && len(s.inSync) == 0}
+			if c.node != nil {
+				listed.Node = c.node.name
+			}
+			if c.target != nil {
+				listed.Target = c.target.name
+			}
+			if slices.Contains(draining, listed.Node) {
+				listed.Bytes = 1 << 20
+				if decider, stuck := e.stuck(s, c); stuck {
+					if routing.Stuck == nil {
+						routing.Stuck = map[string]esstate.Stuck{}
+					}
+					routing.Stuck[listed.Node] = esstate.Stuck{Shard: listed, Decider: decider, Explanation: "the decider says no"}
+				}
+			}
+			routing.Shards = append(routing.Shards, listed)
+		}
+	}
+	return routing
+}
+
+// putSettings refuses a minimum above the masters that have joined, and any minimum from 8.0 on.
+func (e *elastic) putSettings(change esstate.SettingsChange) error {
+	if value := cmp.Or(change.Persistent[settingMinimum], change.Transient[settingMinimum]); value != nil {
+		minimum, err := strconv.Atoi(*value)
+		for _, p := range e.members {
+			if p.master {
+				minimum--
+			}
+		}
+		if err != nil || (e.zen1 && minimum > 0) || e.master.version.Major > 7 {
+			return errRefused
+		}
+	}
+	e.changeSettings(change)
+	return nil
+}
+
+// excludeVoters resolves names and IDs against the members. The name of an absent node retires no ID.
+func (e *elastic) excludeVoters(names, ids []string) error {
+	if e.zen1 {
+		return errRefused
+	}
+	next := slices.Clone(e.votingExclusions)
+	add := func(absent esstate.VotingExclusion, matches func(*process) bool) {
+		exclusion := absent
+		if i := slices.IndexFunc(e.members, matches); i >= 0 {
+			if !e.members[i].master {
+				return
+			}
+			exclusion = esstate.VotingExclusion{ID: e.members[i].disk.id, Name: e.members[i].name}
+		}
+		if !slices.Contains(next, exclusion) {
+			next = append(next, exclusion)
+		}
+	}
+	for _, name := range names {
+		add(esstate.VotingExclusion{ID: esstate.Absent, Name: name}, func(p *process) bool { return p.name == name })
+	}
+	for _, id := range ids {
+		add(esstate.VotingExclusion{ID: id, Name: esstate.Absent}, func(p *process) bool { return p.disk.id == id })
+	}
+	if len(next) > cmp.Or(e.number(settingMaxExclusions), 10) {
+		return errRefused
+	}
+	e.votingExclusions = next
+	return nil
+}
+
+func (e *elastic) clearVotingExclusions() error {
+	if e.zen1 {
+		return errRefused
+	}
+	e.votingExclusions = nil
+	return nil
+}

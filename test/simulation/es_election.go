@@ -1,0 +1,172 @@
+package simulation
+
+import (
+	"cmp"
+	"slices"
+)
+
+// hasMaster reports whether the elected master can still publish. If not, it steps down.
+func (e *elastic) hasMaster() bool {
+	if e.master == nil {
+		return false
+	}
+	var buffer [16]*process
+	followers := buffer[:0]
+	for _, p := range e.members {
+		if p.master && !p.dead {
+			followers = append(followers, p)
+		}
+	}
+	if !e.master.dead && e.quorate(e.master, followers) {
+		return true
+	}
+	e.happen("es", e.master.name, "is no longer the master")
+	e.master = nil
+	return false
+}
+
+func (e *elastic) quorate(leader *process, voters []*process) bool {
+	if e.zen1 {
+		return len(voters) >= cmp.Or(leader.dynamicMinimum, leader.minimum)
+	}
+	return majority(e.committed, voters) && majority(e.accepted, voters)
+}
+
+func majority(config []string, voters []*process) bool {
+	votes := 0
+	for _, p := range voters {
+		if slices.Contains(config, p.disk.id) {
+			votes++
+		}
+	}
+	return 2*votes > len(config)
+}
+
+// candidates is the master-eligible nodes that are up.
+func (e *elastic) candidates() []*process {
+	var found []*process
+	for _, p := range e.processes {
+		if p.master && p.answers() {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+func onZen1(p *process) bool { return p.version.Zen1() }
+
+// elect holds an election, and reports whether it had a winner.
+func (e *elastic) elect() bool {
+	candidates := e.candidates()
+	if len(candidates) == 0 || !e.soon() {
+		return false
+	}
+	e.random.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+	switch {
+	case e.uuid != "" && !e.zen1:
+		return e.electZen2(candidates) || e.bootstrap(candidates)
+	case slices.ContainsFunc(candidates, onZen1):
+		return e.electZen1(candidates)
+	default:
+		return e.crossOver(candidates) || e.bootstrap(candidates)
+	}
+}
+
+// electZen1 elects a 6.x node. A 7.x node votes for one only if it has followed one since it started.
+func (e *elastic) electZen1(candidates []*process) bool {
+	voters := slices.DeleteFunc(candidates, func(p *process) bool { return !onZen1(p) && !p.followedZen1 })
+	// The node with the latest state wins, so one without any stands only among its like.
+	seasoned := slices.ContainsFunc(voters, func(p *process) bool { return onZen1(p) && p.disk.uuid != "" })
+	for _, p := range voters {
+		if onZen1(p) && (p.disk.uuid != "" || !seasoned) && len(voters) >= cmp.Or(p.dynamicMinimum, p.minimum) {
+			e.zen1 = true
+			e.lead(p, voters)
+			return true
+		}
+	}
+	return false
+}
+
+func (e *elastic) electZen2(candidates []*process) bool {
+	voters := slices.DeleteFunc(slices.Clone(candidates), onZen1)
+	for _, p := range voters {
+		if slices.Contains(e.accepted, p.disk.id) && e.quorate(p, voters) {
+			e.lead(p, voters)
+			return true
+		}
+	}
+	return false
+}
+
+// crossOver is the end of a rolling upgrade: 7.x nodes that have lost their 6.x master, and find no
+// other, make a voting configuration of themselves.
+func (e *elastic) crossOver(candidates []*process) bool {
+	for _, p := range candidates {
+		if p.followedZen1 && len(candidates) >= max(p.dynamicMinimum, p.minimum) {
+			e.found(p, candidates, len(candidates))
+			return true
+		}
+	}
+	return false
+}
+
+// bootstrap lets a node without a voting configuration make one, once it sees most of its bootstrap list.
+func (e *elastic) bootstrap(candidates []*process) bool {
+	for _, p := range candidates {
+		if len(p.initialMasters) == 0 || p.disk.voted {
+			continue
+		}
+		listed := slices.DeleteFunc(slices.Clone(candidates), func(o *process) bool {
+			return o.disk.voted || !slices.Contains(p.initialMasters, o.name)
+		})
+		if 2*len(listed) > len(p.initialMasters) && slices.Contains(listed, p) {
+			if e.uuid != "" && !e.zen1 {
+				e.violate("S7", "%s bootstraps a second cluster from %v", p.name, p.initialMasters)
+			}
+			e.found(p, listed, len(p.initialMasters))
+			return true
+		}
+	}
+	return false
+}
+
+// found makes the first voting configuration, with a placeholder for each listed node that is missing.
+func (e *elastic) found(leader *process, voters []*process, size int) {
+	e.zen1, e.committed = false, make([]string, size)
+	for i := range e.committed {
+		e.committed[i] = "placeholder"
+		if i < len(voters) {
+			e.committed[i] = voters[i].disk.id
+		}
+	}
+	e.accepted = e.committed
+	e.lead(leader, voters)
+}
+
+func (e *elastic) lead(leader *process, voters []*process) {
+	switch {
+	case e.uuid == "":
+		e.uuid = "uuid"
+	case !slices.ContainsFunc(voters, func(p *process) bool { return p.disk.uuid != "" }):
+		e.violate("S7", "%s is elected by nodes with empty disks, and founds a second cluster", leader.name)
+	}
+	e.happen("es", leader.name, "is elected")
+	if !slices.ContainsFunc(voters, func(p *process) bool { return p.member }) {
+		e.recoverFromDisk()
+	}
+	e.master = leader
+	for _, p := range voters {
+		if !p.member {
+			e.join(p)
+		}
+	}
+}
+
+// recoverFromDisk follows the loss of every master: what lived only in their memory is gone.
+func (e *elastic) recoverFromDisk() {
+	for len(e.members) > 0 {
+		e.drop(e.members[0])
+	}
+	e.transient, e.fetching = nil, len(e.shards) > 0
+	e.applySettings()
+}

@@ -1,0 +1,96 @@
+package simulation
+
+import (
+	"slices"
+	"strings"
+)
+
+// history is all that decides a run. The first seed picks the cluster, and each later one an event and
+// how far the world gets before the next.
+type history []uint64
+
+// soundEdits and events hold each event as many times as its weight.
+var soundEdits = slices.Concat(
+	weigh(14, resize), weigh(4, addSet), weigh(3, removeSet), weigh(3, renameSet), weigh(8, revert),
+	weigh(2, toggleScaling), weigh(3, scaleNodeSet), weigh(7, changeConfig),
+	weigh(6, upgrade), weigh(4, changeRoles), weigh(3, changeAwareness), weigh(2, changeBudget),
+	weigh(2, growVolumes), weigh(1, togglePause),
+)
+
+var events = slices.Concat(soundEdits, weigh(3, breakTemplate),
+	weigh(5, losePod), weigh(1, loseMasters), weigh(2, evictPod), weigh(4, drainHosts), weigh(2, crashProcess),
+	weigh(3, holdPod), weigh(2, passTime), weigh(2, restartOperator),
+	weigh(1, editNodeSet), weigh(1, deleteNodeSet), weigh(1, loseStatus), weigh(1, deleteAndReapply),
+	weigh(2, adminExcludes), weigh(2, createIndex), weigh(1, closeIndex), weigh(3, rebalance),
+)
+
+func weigh(weight int, event func(*world)) []func(*world) {
+	return slices.Repeat([]func(*world){event}, weight)
+}
+
+// begin creates a cluster. Most have formed and hold data before anything else happens.
+func (w *world) begin() {
+	s := spec{version: pick(w, v6, v6, v7, v7, v8), aware: w.chance(25)}
+	switch w.random.IntN(4) {
+	case 0:
+		s.sets = []setSpec{{name: "a", roles: mixedRoles, count: pick[int32](w, 1, 2, 3, 3, 4)}}
+	case 1:
+		s.sets = []setSpec{{name: "a", roles: mixedRoles, count: pick[int32](w, 1, 2)}, {name: "b", roles: pick(w, mixedRoles, dataRoles), count: 1}}
+	default:
+		s.sets = []setSpec{{name: "m", roles: masterRoles, count: pick[int32](w, 1, 1, 2, 3, 3)}, {name: "d", roles: dataRoles, count: pick[int32](w, 1, 2, 2, 3, 4)}}
+	}
+	if w.chance(30) {
+		w.drawPolicies(&s)
+	}
+	w.kube.zones, w.kube.fixedVolumes, w.es.deprecated = pick[int32](w, 2, 3, 3), w.chance(20), w.chance(15)
+	w.kube.sharedHosts, w.calm = w.chance(30), w.chance(15)
+	if w.chance(4) && !w.calm {
+		w.kube.capacity = 1 + w.random.IntN(3)
+		w.note("kube", "has room for few pods")
+	}
+	w.apply(s)
+	if w.chance(85) {
+		w.runUntil(func() bool { return w.es.master != nil && w.kube.object().clusterUUID != "" }, 10)
+		for range 1 + w.random.IntN(2) {
+			createIndex(w)
+		}
+		w.round()
+	}
+}
+
+// step lets one event happen, and the world run on for a while.
+func (w *world) step(h history) {
+	w.source.Seed(h[0], h[len(h)-1])
+	event, rounds := pick(w, events...), pick(w, 0, 1, 2, 3, 5, 8, 12)
+	w.faults, w.pace = pick(w, 0, 0, 5, 20), pick(w, 100, 100, 80, 50)
+	if w.calm {
+		event, w.faults = pick(w, soundEdits...), 0
+	}
+	event(w)
+	for quiet := 0; rounds > 0 && quiet < 2; rounds-- {
+		before := w.changes
+		if w.round(); w.changes == before {
+			quiet++
+		}
+	}
+}
+
+func (w *world) runUntil(done func() bool, rounds int) bool {
+	for ; rounds > 0 && !done(); rounds-- {
+		w.round()
+	}
+	return done()
+}
+
+// run plays a history to its end.
+func (h history) run(trace *strings.Builder) *violation {
+	w := newWorld(h[0])
+	w.trace = trace
+	return guarded(func() {
+		w.begin()
+		for i := 2; i <= len(h); i++ {
+			w.step(h[:i])
+		}
+		w.converge()
+	})
+}

@@ -1,0 +1,156 @@
+package simulation
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// kube is a Kubernetes cluster.
+type kube struct {
+	objects      store[object]
+	nodeSets     store[nodeSet]
+	statefulSets store[statefulSet]
+	pods         store[pod]
+	claims       store[claim]
+	discovery    store[v1.Discovery]
+	budgets      store[plan.Budgets]
+
+	zones int32
+	// sharedHosts is whether there is one host in each zone, and not one for each pod.
+	sharedHosts bool
+	// held names the nodes whose pods stay Pending or Terminating.
+	held []string
+	// capacity, if it is not zero, is the number of pods that can be scheduled.
+	capacity int
+	// fixedVolumes is whether the storage class refuses to expand.
+	fixedVolumes bool
+	// earlier holds the specs that the user can go back to.
+	earlier []spec
+}
+
+// object is the Elasticsearch.
+type object struct {
+	uid         types.UID
+	spec        *spec
+	desired     *desired.Cluster
+	ledger      *v1.Orchestration
+	clusterUUID string
+}
+
+type nodeSet struct {
+	set string
+	plan.NodeSet
+}
+
+// slot is a node's place in a set.
+type slot struct {
+	set     string
+	ordinal int32
+}
+
+type statefulSet struct {
+	set   string
+	grant *v1.Grant
+	// bytes is the size in its claim template, which cannot be changed.
+	bytes int64
+	// acting is the grant that Kubernetes' controller has seen, and makes pods from.
+	acting *v1.Grant
+	// stale is whether it belongs to a NodeSet that is gone.
+	stale       bool
+	terminating bool
+}
+
+type pod struct {
+	plan.Pod
+	slot
+	template *v1.NodeTemplate
+	zone     string
+	disk     *disk
+	// troubledSince is when its problem began.
+	troubledSince time.Time
+	// process is the last that was started in it. It is nil if there was none.
+	process *process
+}
+
+type claim struct {
+	plan.Claim
+	slot
+	disk *disk
+}
+
+func (n *nodeSet) key() string     { return n.set }
+func (s *statefulSet) key() string { return s.set }
+func (p *pod) key() string         { return p.Name }
+func (c *claim) key() string       { return c.Node }
+
+func (k *kube) object() *object                     { return only(k.objects.live()) }
+func (k *kube) pod(node string) *pod                { return named(k.pods.live(), node) }
+func (k *kube) claim(node string) *claim            { return named(k.claims.live(), node) }
+func (k *kube) statefulSet(set string) *statefulSet { return named(k.statefulSets.live(), set) }
+
+// ready is the readiness probe, which needs no master: a pod is ready before its node has joined.
+func (p *pod) ready() bool { return p.Running && !p.Terminating && p.process.answers() }
+
+// observed is the pod as the controller reads it: a problem needs a person only once it has lasted.
+func (p *pod) observed(now time.Time) plan.Pod {
+	seen := p.Pod
+	if p.Problem != nil && now.Sub(p.troubledSince) < time.Minute {
+		seen.Problem = &v1.Wait{Reason: p.Problem.Reason, Message: p.Problem.Message}
+	}
+	return seen
+}
+
+func (p *pod) member() bool { return p.process != nil && p.process.member }
+
+func (p *pod) flaw() flaw {
+	if p.Version.Patch == mistyped {
+		return badImage
+	}
+	return flaw(p.template.Image)
+}
+
+func (k *kube) rewind(w *world) {
+	k.objects.rewind(w)
+	k.nodeSets.rewind(w)
+	k.statefulSets.rewind(w)
+	k.pods.rewind(w)
+	k.claims.rewind(w)
+	k.discovery.rewind(w)
+	k.budgets.rewind(w)
+}
+
+// evictable is the eviction API's answer.
+func (k *kube) evictable(victim *pod) bool {
+	budgets := only(k.budgets.live())
+	if budgets == nil || victim.Host == "" {
+		return true
+	}
+	dataless := slices.Contains(budgets.DatalessSets, victim.set)
+	spare := -budgets.DefaultMin
+	if dataless {
+		spare = -budgets.DatalessMin
+	}
+	for _, p := range k.pods.live() {
+		if p != victim && p.ready() && slices.Contains(budgets.DatalessSets, p.set) == dataless {
+			spare++
+		}
+	}
+	return spare >= 0
+}
+
+// highestStamped is the highest version that has written to a disk that is still in use.
+func (k *kube) highestStamped() (highest esversion.Version) {
+	for _, c := range k.claims.live() {
+		if highest.Less(c.disk.version) && !c.Terminating {
+			highest = c.disk.version
+		}
+	}
+	return highest
+}

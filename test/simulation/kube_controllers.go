@@ -1,0 +1,106 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// tickKube gives a turn to Kubernetes' own controllers and to the kubelets.
+func (w *world) tickKube() {
+	for _, p := range w.kube.pods.live() {
+		if p.Terminating {
+			w.terminate(p)
+		}
+	}
+	for _, c := range w.kube.claims.live() {
+		w.syncClaim(c)
+	}
+	for _, s := range w.kube.statefulSets.live() {
+		if w.soon() {
+			w.syncStatefulSet(s)
+		}
+	}
+	for _, p := range w.kube.pods.live() {
+		if !p.Terminating && !p.ready() {
+			w.launch(p)
+		}
+	}
+}
+
+// syncStatefulSet is the StatefulSet controller, for OnDelete and Parallel.
+func (w *world) syncStatefulSet(s *statefulSet) {
+	k := &w.kube
+	if s.terminating {
+		k.statefulSets.delete(s)
+		w.happen("kube", "StatefulSet", s.set, "is gone and its pods are orphans")
+		return
+	}
+	if s.acting != s.grant && (s.acting == nil || w.soon()) {
+		s = k.statefulSets.update(s, func(s *statefulSet) { s.acting = s.grant })
+		w.changes++
+	}
+	var present uint
+	for _, p := range k.pods.live() {
+		if p.set != s.set {
+			continue
+		}
+		present |= 1 << p.ordinal
+		if p.ordinal >= s.acting.Size && !p.Terminating {
+			w.monitor.scaledAway(p)
+			w.deletePod("kube", p, "is scaled away")
+		}
+	}
+	for ordinal := range s.acting.Size {
+		if present&(1<<ordinal) == 0 {
+			w.createPod(s, slot{s.set, ordinal})
+		}
+	}
+}
+
+func (w *world) createPod(s *statefulSet, at slot) {
+	k := &w.kube
+	name := names.Node(clusterName, at.set, at.ordinal)
+	c := k.claim(name)
+	switch {
+	case s.bytes == 0:
+		c = &claim{disk: w.newDisk()}
+	case c == nil:
+		c = k.claims.create(claim{slot: at, disk: w.newDisk(), Claim: plan.Claim{
+			Name: names.DataClaim(name), UID: w.uid(), Node: name, Template: v1.DataVolume, Labelled: true, Request: s.bytes,
+		}})
+	case c.Terminating:
+		return
+	}
+	template := &s.acting.Template
+	p := k.pods.create(pod{slot: at, template: template, disk: c.disk, Pod: plan.Pod{
+		Name: name, UID: w.uid(), Revision: s.acting.Revision, Version: esversion.Of(template.Version),
+		Roles: template.Roles, Ephemeral: s.bytes == 0,
+	}})
+	w.happen("kube", "pod", name, "is created from", p.Revision)
+	w.monitor.podCreated(p)
+}
+
+func (w *world) deletePod(actor string, p *pod, why string) {
+	if !p.Terminating {
+		w.kube.pods.update(p, func(p *pod) { p.Terminating = true })
+		w.happen(actor, "pod", p.Name, why)
+	}
+}
+
+func (w *world) syncClaim(c *claim) {
+	k := &w.kube
+	switch {
+	case c.Terminating && k.pod(c.Node) == nil && w.soon():
+		k.claims.delete(c)
+		w.happen("kube", "the claim of", c.Node, "is gone")
+	case c.Bound && c.Capacity < c.Request && w.soon():
+		k.claims.update(c, func(c *claim) { c.Capacity = c.Request })
+		w.happen("kube", "the volume of", c.Node, "has grown")
+	}
+}
+
+func (w *world) isHeld(p *pod) bool { return slices.Contains(w.kube.held, p.Name) }

@@ -1,0 +1,103 @@
+package simulation
+
+import (
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+var (
+	zoneNames = []string{"a", "b", "c"}
+
+	cannotSchedule = &v1.Wait{Reason: v1.ReasonUnschedulable, Message: "a pod cannot be scheduled", Remedy: "Make room for it"}
+	cannotPull     = &v1.Wait{Reason: v1.ReasonImagePullFailed, Message: "an image cannot be pulled", Remedy: "Correct the image"}
+	keepsExiting   = &v1.Wait{Reason: v1.ReasonContainerFailing, Message: "a container keeps exiting", Remedy: "Read its log"}
+)
+
+// launch takes a pod as far towards running as the pace allows.
+func (w *world) launch(p *pod) {
+	if p.Host == "" && w.soon() {
+		p = w.schedule(p)
+	}
+	if p.Host != "" && !p.Running && w.soon() {
+		p = w.startContainer(p)
+	}
+	if p.Running && !p.process.booted && w.soon() {
+		w.es.boot(p.process)
+	}
+}
+
+func (w *world) schedule(p *pod) *pod {
+	k := &w.kube
+	if p.flaw() == unschedulable || w.isHeld(p) || k.full() {
+		return w.report(p, cannotSchedule)
+	}
+	if c := k.claim(p.Name); c != nil && !c.Bound {
+		k.claims.update(c, func(c *claim) { c.Bound, c.Capacity = true, c.Request })
+	}
+	w.changes++
+	return k.pods.update(p, func(p *pod) {
+		p.zone = zoneNames[p.ordinal%k.zones]
+		p.Host, p.Problem = p.Name, nil
+		if k.sharedHosts {
+			p.Host = p.zone
+		}
+	})
+}
+
+func (k *kube) full() bool {
+	room := k.capacity
+	for _, p := range k.pods.live() {
+		if p.Host != "" {
+			room--
+		}
+	}
+	return k.capacity > 0 && room <= 0
+}
+
+func (w *world) startContainer(p *pod) *pod {
+	discovery := only(w.kube.discovery.live())
+	switch {
+	case discovery == nil:
+		return p
+	case p.flaw() == badImage:
+		return w.report(p, cannotPull)
+	}
+	if why := refusesToStart(p); why != "" {
+		if p.Problem != keepsExiting {
+			w.happen("es", p.Name, "exits:", why)
+			p = w.kube.pods.update(p, func(p *pod) { p.Started, p.Problem, p.troubledSince = true, keepsExiting, w.now })
+		}
+		return p
+	}
+	started := w.es.start(p, discovery)
+	p = w.kube.pods.update(p, func(p *pod) { p.Started, p.Running, p.Problem, p.process = true, true, nil, started })
+	w.monitor.started(p)
+	return p
+}
+
+func (w *world) report(p *pod, problem *v1.Wait) *pod {
+	if p.Problem == problem {
+		return p
+	}
+	w.happen("kube", "pod", p.Name, "is", problem.Reason)
+	return w.kube.pods.update(p, func(p *pod) { p.Problem, p.troubledSince = problem, w.now })
+}
+
+// terminate stops a deleted pod's process, and then removes the pod.
+func (w *world) terminate(p *pod) {
+	if p.Running && w.soon() && (!w.isHeld(p) || p.ordinal%2 == 0) {
+		p = w.stopContainer(p, "stops")
+	}
+	if !p.Running && (p.Host == "" || !w.isHeld(p)) && w.soon() {
+		w.kube.pods.delete(p)
+		w.happen("kube", "pod", p.Name, "is gone")
+		if p.Ephemeral {
+			w.destroy(p.disk)
+		}
+	}
+}
+
+func (w *world) stopContainer(p *pod, how string) *pod {
+	p.process.dead = true
+	w.happen("es", p.Name, how)
+	return w.kube.pods.update(p, func(p *pod) { p.Running = false })
+}

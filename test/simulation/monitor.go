@@ -1,0 +1,203 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/orchestrate"
+)
+
+// monitor checks the safety invariants. The model calls it at each event that could break one.
+type monitor struct {
+	*world
+	truth truth
+	// inFlight holds the master changes that the operator has begun and that have not ended.
+	inFlight []masterChange
+	// leaving holds the members whose removal has been committed, until they stop.
+	leaving []*process
+	// provenEmpty holds the disks that were shown to hold nothing when their node's removal was committed.
+	provenEmpty []*disk
+	// adminExcluded names the nodes that an administrator has barred from allocation.
+	adminExcluded []string
+	// blind is whether the operator has had to start pods without knowing what steers allocation.
+	blind bool
+	// announced holds the reasons of the warnings that the operator has given.
+	announced []string
+	// lastStall is the last wait that asked for a person.
+	lastStall v1.Wait
+}
+
+// truth is how things really stood at the operator's last fresh observation.
+type truth struct {
+	wish                *desired.Cluster
+	formed, hasMaster   bool
+	zen1                bool
+	nodes               []nodeTruth
+	claims              []*claim
+	committed, accepted []string
+	// active holds, for each replicated shard, the nodes with an active copy.
+	active [][]*process
+	// unplaced is whether some data may be on any disk: a primary is inactive, or an index unrouted.
+	unplaced bool
+}
+
+type nodeTruth struct {
+	*pod
+	// member is whether this very pod was a member.
+	member            bool
+	excluded, holding bool
+	// stopped is whether the operator has stopped it since.
+	stopped bool
+}
+
+func (n *nodeTruth) up() bool { return n != nil && n.member && n.Running && !n.Terminating && !n.stopped }
+
+func (m *monitor) observed(pods []*pod, claims []*claim, wish *desired.Cluster) {
+	e := &m.es
+	t := truth{
+		wish: wish, formed: e.uuid != "", hasMaster: e.master != nil, zen1: e.zen1, claims: claims,
+		committed: e.committed, accepted: e.accepted, nodes: m.truth.nodes[:0], active: m.truth.active[:0],
+	}
+	for _, p := range pods {
+		n := nodeTruth{pod: p, excluded: slices.Contains(e.excluded, p.Name)}
+		if member := e.member(p.Name); member != nil && member.podUID == p.UID && t.hasMaster {
+			n.member = true
+			n.holding = slices.ContainsFunc(e.shards, func(s *shard) bool { return s.on(member) })
+		}
+		t.nodes = append(t.nodes, n)
+	}
+	for _, s := range e.shards {
+		t.unplaced = t.unplaced || s.unrouted || (!s.copies[0].active && len(s.inSync) > 0)
+		if len(s.copies) > 1 && !s.unrouted {
+			t.active = slices.Grow(t.active, 1)[:len(t.active)+1]
+			holders := &t.active[len(t.active)-1]
+			*holders = (*holders)[:0]
+			for _, c := range s.copies {
+				if c.active {
+					*holders = append(*holders, c.node)
+				}
+			}
+		}
+	}
+	m.truth = t
+}
+
+func (t *truth) node(at slot) *nodeTruth {
+	for i := range t.nodes {
+		if t.nodes[i].slot == at {
+			return &t.nodes[i]
+		}
+	}
+	return nil
+}
+
+func (t *truth) claim(at slot) *claim {
+	for _, c := range t.claims {
+		if c.slot == at {
+			return c
+		}
+	}
+	return nil
+}
+
+func (t *truth) surplus(at slot) bool {
+	set := t.wish.Set(at.set)
+	return set == nil || at.ordinal >= set.Size
+}
+
+// draining reports whether a node is to leave or to lose its data role. Its shards may have nowhere to go
+// but a set of masters, so the upgrade order does not wait for it.
+func (t *truth) draining(n nodeTruth) bool {
+	return t.surplus(n.slot) || (n.Roles.Data() && !t.wish.Set(n.set).Template.Roles.Data())
+}
+
+func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }
+
+// recorded judges a decision.
+func (m *monitor) recorded(before, after *object) {
+	for i, change := range after.ledger.Changes {
+		if slices.ContainsFunc(after.ledger.Changes[:i], func(c v1.Change) bool {
+			// A demotion is no intent of its own: the node stays, restarts or leaves without a vote.
+			return c.Node == change.Node && (c.Kind == v1.ChangeDemote) == (change.Kind == v1.ChangeDemote)
+		}) {
+			m.violate("S3", "%s has two intents", change.Node)
+		}
+	}
+	m.checkIdentity(before, after)
+	m.abandon(after.ledger.Changes)
+	if before.ledger == nil {
+		m.checkRebuilt(after.ledger)
+		return
+	}
+	if after.ledger.Sequence <= before.ledger.Sequence {
+		m.violate("S3", "the sequence goes from %d to %d", before.ledger.Sequence, after.ledger.Sequence)
+	}
+	for i := range before.ledger.Sets {
+		if old := &before.ledger.Sets[i]; after.ledger.Set(old.Name) == nil && old.Size > 0 {
+			m.resized(old, &v1.SetGrant{Name: old.Name}, before.ledger)
+		}
+	}
+	for i := range after.ledger.Sets {
+		next := &after.ledger.Sets[i]
+		old := before.ledger.Set(next.Name)
+		if old == nil {
+			old = &v1.SetGrant{Name: next.Name}
+		}
+		if old.Size == next.Size && old.Revision == next.Revision {
+			continue
+		}
+		if m.truth.wish.Paused {
+			m.violate("paused", "the grant of %s changes", next.Name)
+		}
+		m.resized(old, next, before.ledger)
+		m.released(old, next)
+	}
+}
+
+// checkRebuilt judges a first ledger, which must not take a missing one to mean zero.
+func (m *monitor) checkRebuilt(ledger *v1.Orchestration) {
+	for _, s := range m.kube.statefulSets.live() {
+		set := ledger.Set(s.set)
+		if (set == nil && s.grant.Size > 0) || (set != nil && set.Sequence < s.grant.Sequence) {
+			m.violate("S3", "the rebuilt ledger is behind the StatefulSet of %s", s.set)
+		}
+	}
+}
+
+func (m *monitor) passed(outcome orchestrate.Outcome) {
+	for _, notice := range outcome.Plan.Notices {
+		if notice.Warning && !slices.Contains(m.announced, notice.Reason) {
+			m.announced = append(m.announced, notice.Reason)
+		}
+	}
+	for _, wait := range outcome.Plan.Waits {
+		if wait.Reason == "" || wait.Message == "" {
+			m.violate("L5", "a wait gives no reason")
+		}
+		if wait.Stalls() {
+			m.lastStall = wait
+		}
+	}
+	if !outcome.Plan.Settled() && len(outcome.Plan.Waits) == 0 {
+		m.violate("L5", "a pass is neither settled nor waiting: %+v", outcome.Plan.Steps)
+	}
+}
+
+// statefulSetDecided checks that the NodeSet controller follows the ledger and nothing else.
+func (m *monitor) statefulSetDecided(write setWrite, ledger *v1.Orchestration) {
+	set := ledger.Set(write.set)
+	switch {
+	case set == nil || set.Size != write.grant.Size || set.Revision != write.grant.Revision:
+		m.violate("S3", "the StatefulSet of %s follows a grant that is not the ledger's", write.set)
+	case write.old != nil && write.old.grant.Sequence > write.grant.Sequence:
+		m.violate("S3", "the StatefulSet of %s goes back to an earlier grant", write.set)
+	}
+}
+
+func (m *monitor) setRemoved(set string) {
+	if slices.ContainsFunc(m.kube.pods.live(), func(p *pod) bool { return p.set == set && !p.Terminating }) {
+		m.violate("S1", "set %s is removed while it has a pod", set)
+	}
+}

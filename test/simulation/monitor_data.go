@@ -1,0 +1,130 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// resized judges a change to a set's granted size.
+func (m *monitor) resized(old, next *v1.SetGrant, ledger *v1.Orchestration) {
+	for ordinal := old.Size - 1; ordinal >= next.Size; ordinal-- {
+		if m.truth.formed {
+			m.removed(slot{old.Name, ordinal}, old, ledger)
+		}
+	}
+	for ordinal := old.Size; ordinal < next.Size; ordinal++ {
+		at := slot{next.Name, ordinal}
+		if c := m.truth.claim(at); c != nil {
+			m.provenEmpty = slices.DeleteFunc(m.provenEmpty, func(d *disk) bool { return d == c.disk })
+		}
+		if next.Template.Roles.Master() && m.truth.formed {
+			m.masterJoins(at)
+		}
+	}
+}
+
+// removed judges the commit of a leave by S1's three kinds of evidence.
+func (m *monitor) removed(at slot, grant *v1.SetGrant, ledger *v1.Orchestration) {
+	t := &m.truth
+	n, c := t.node(at), t.claim(at)
+	accepted := slices.Contains(t.wish.Overrides.AcceptDataLoss, at.String())
+	holdsData := grant.Template.Roles.Data() || (n != nil && n.Roles.Data())
+	switch {
+	case n != nil && n.member:
+		if n.Roles.Data() && (!n.excluded || n.holding || t.unplaced) && !accepted {
+			m.violate("S1", "%s is removed: excluded %t, holding shards %t, data unplaced %t", at, n.excluded, n.holding, t.unplaced)
+		}
+		m.provenEmpty = append(m.provenEmpty, n.disk)
+		if process := m.es.member(n.Name); process != nil {
+			m.leaving = append(m.leaving, process)
+		}
+	case c == nil:
+	case !c.Bound || (!holdsData && c.disk.files == 0):
+		m.provenEmpty = append(m.provenEmpty, c.disk)
+	case (!t.hasMaster || t.unplaced) && !accepted:
+		m.violate("S1", "%s is removed while it is down and some data may be nowhere else", at)
+	}
+	if (n == nil && grant.Template.Roles.Master()) || (n != nil && n.Roles.Master()) {
+		m.masterLeaves(at, ledger)
+	}
+	if n.up() {
+		m.stopped(n, ledger, true)
+	}
+}
+
+// scaledAway checks what the StatefulSet controller is about to do: no shard has flowed back.
+func (m *monitor) scaledAway(p *pod) {
+	if !slices.Contains(m.leaving, p.process) || !p.member() {
+		return
+	}
+	for _, s := range m.es.shards {
+		if s.on(p.process) && !slices.Contains(m.truth.wish.Overrides.AcceptDataLoss, p.Name) {
+			m.violate("S11", "%s is scaled away with a copy of %s", p.Name, s.index)
+		}
+	}
+}
+
+func (m *monitor) settingsChanged(wasExcluded []string, wasAware bool) {
+	for _, name := range wasExcluded {
+		if slices.Contains(m.es.excluded, name) {
+			continue
+		}
+		if slices.Contains(m.adminExcluded, name) {
+			m.violate("S12", "the administrator's exclusion of %s is cleared", name)
+		}
+		if p := m.es.member(name); p != nil && p.data && m.isLeaving(p) {
+			m.violate("S11", "the exclusion of %s is cleared before it has gone", name)
+		}
+	}
+	if !wasAware && m.es.aware() {
+		m.blind = false
+		for _, p := range m.kube.pods.live() {
+			if p.Roles.Data() && len(p.template.Attributes) == 0 && p.process.answers() && !p.Terminating {
+				m.violate("S14", "awareness is switched on while %s lacks the attribute", p.Name)
+			}
+		}
+	}
+}
+
+// isLeaving reports whether a process still runs whose removal stands committed.
+func (m *monitor) isLeaving(p *process) bool {
+	if p.dead || !slices.Contains(m.leaving, p) {
+		return false
+	}
+	pod, object := m.kube.pod(p.name), m.kube.object()
+	if object == nil {
+		return true
+	}
+	set := object.ledger.Set(pod.set)
+	return set == nil || pod.ordinal >= set.Size
+}
+
+func (m *monitor) claimDeleted(c *claim, o *object) {
+	set := o.ledger.Set(c.set)
+	switch {
+	case m.truth.wish.RetainClaims:
+		m.violate("S2", "the claim of %s is deleted against the policy", c.Node)
+	case m.kube.pod(c.Node) != nil || (set != nil && c.ordinal < set.Size):
+		m.violate("S2", "the claim of %s is deleted while its node is wanted or still there", c.Node)
+	case c.disk.uuid != "" && !slices.Contains(m.provenEmpty, c.disk):
+		m.violate("S2", "the claim of %s is deleted without having been shown empty", c.Node)
+	}
+}
+
+func (m *monitor) claimChanged(old, next *claim) {
+	switch {
+	case next.Request < old.Request:
+		m.violate("S12", "the claim of %s shrinks", old.Node)
+	case next.Stamp.Version.Less(old.Stamp.Version):
+		m.violate("S8", "the version stamped on the claim of %s falls", old.Node)
+	}
+}
+
+func (m *monitor) destroyed(d *disk) {
+	for _, s := range m.es.shards {
+		if s.lost() {
+			m.violate("S2", "the last current copy of %s is destroyed with disk %s", s.index, d.id)
+		}
+	}
+}

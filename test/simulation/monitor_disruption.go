@@ -1,0 +1,110 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// podDeleted judges the deletion of a pod by the operator.
+func (m *monitor) podDeleted(p *pod, o *object) {
+	t := &m.truth
+	n, set := t.node(p.slot), o.ledger.Set(p.set)
+	switch {
+	case n == nil || n.UID != p.UID:
+		m.violate("S10", "a pod of %s is deleted that was not observed", p.Name)
+	case t.wish.Paused:
+		m.violate("paused", "%s is deleted", p.Name)
+	case set == nil:
+		m.violate("S12", "%s is deleted and is in no set of the ledger", p.Name)
+	case p.Revision == set.Revision && (t.hasMaster || (t.formed && !t.zen1)):
+		m.violate("S9", "%s is restarted although it is up to date", p.Name)
+	case !n.up():
+		return
+	case !slices.ContainsFunc(o.ledger.Changes, func(c v1.Change) bool { return c.Node == p.Name && c.Kind != v1.ChangeLeave }):
+		m.violate("S3", "%s is restarted without a recorded decision", p.Name)
+	}
+	if p.Roles.Master() {
+		if m.masters(o.ledger) <= 2 {
+			n.stopped = true
+			return
+		}
+		m.masterRestarts(n, o.ledger)
+	}
+	m.stopped(n, o.ledger, false)
+}
+
+// stopped checks S4 for a running member that is restarted, or that leaves.
+func (m *monitor) stopped(n *nodeTruth, ledger *v1.Orchestration, leaves bool) {
+	t := &m.truth
+	n.stopped = true
+	down, oneZone := 0, n.Roles.Data()
+	for _, set := range ledger.Sets {
+		for ordinal := range set.Size {
+			at := slot{set.Name, ordinal}
+			if other := t.node(at); !other.up() && ((other != nil && other.member) || !t.surplus(at)) {
+				down++
+				oneZone = oneZone && set.Template.Roles.Data() && zoneNames[ordinal%m.kube.zones] == n.zone
+			}
+		}
+	}
+	budget := 1
+	switch limit := t.wish.MaxUnavailable; {
+	case limit == nil && t.wish.RestartBy != "" && oneZone, limit != nil && *limit < 0:
+		budget = down
+	case limit != nil && (*limit > 0 || !leaves):
+		budget = int(*limit)
+	}
+	if down > budget {
+		m.violate("S4", "stopping %s makes %d nodes unavailable, and the budget is %d", n.Name, down, budget)
+	}
+	if !m.soleDataNode(n, ledger) {
+		m.checkCopies(n)
+	}
+}
+
+func (m *monitor) checkCopies(n *nodeTruth) {
+	t := &m.truth
+	survives := func(p *process) bool {
+		return slices.ContainsFunc(t.nodes, func(o nodeTruth) bool { return o.UID == p.podUID && o.up() })
+	}
+	for _, holders := range t.active {
+		if slices.ContainsFunc(holders, func(p *process) bool { return p.podUID == n.UID }) && !slices.ContainsFunc(holders, survives) {
+			m.violate("S4", "stopping %s leaves a replicated shard without an active copy", n.Name)
+		}
+	}
+}
+
+// soleDataNode reports whether no other node could hold a replica.
+func (m *monitor) soleDataNode(n *nodeTruth, ledger *v1.Orchestration) bool {
+	for _, set := range ledger.Sets {
+		if set.Template.Roles.Data() && set.Size > 0 && (set.Name != n.set || set.Size > 1) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkEvictions checks that the evictions which the budgets have just let through took neither the quorum
+// nor the last active copy of a replicated shard.
+func (m *monitor) checkEvictions(evicted []*process) {
+	stays := func(p *process) bool {
+		return p != nil && !p.dead && !m.kube.pod(p.name).Terminating
+	}
+	ledger := m.kube.object().ledger
+	for _, p := range evicted {
+		if p.master && p.member && m.masters(ledger) > 2 {
+			voters := slices.DeleteFunc(slices.Clone(m.es.members), func(p *process) bool { return !p.master || !stays(p) })
+			if (m.es.zen1 || m.es.votes(p.disk)) && len(m.es.committed) != 1 && !m.es.quorate(m.es.master, voters) {
+				m.violate("budgets", "the eviction of %s takes the quorum", p.name)
+			}
+		}
+		for _, s := range m.es.shards {
+			held := slices.ContainsFunc(s.copies, func(c shardCopy) bool { return c.active && c.node == p })
+			kept := slices.ContainsFunc(s.copies, func(c shardCopy) bool { return c.active && stays(c.node) })
+			if len(s.copies) > 1 && held && !kept && !m.soleDataNode(&nodeTruth{pod: m.kube.pod(p.name)}, ledger) {
+				m.violate("budgets", "the eviction of %s takes the last active copy of %s", p.name, s.index)
+			}
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
+)
+
+// checkIdentity is the ledger's part of S7.
+func (m *monitor) checkIdentity(before, after *object) {
+	t, list := &m.truth, after.ledger.Discovery.InitialMasters
+	switch {
+	case after.clusterUUID != before.clusterUUID && after.clusterUUID != m.es.uuid:
+		m.violate("S7", "the cluster UUID goes from %q to %q", before.clusterUUID, after.clusterUUID)
+	case len(list) > 0 && before.clusterUUID == "" && after.clusterUUID != "" && t.hasMaster && !t.zen1 && before.ledger != nil:
+		m.violate("S7", "the bootstrap list stays although the cluster's UUID is known")
+	case after.ledger.StartingOver && t.formed:
+		m.violate("S7", "a cluster that has formed is started over")
+	}
+}
+
+func (m *monitor) discoveryWritten(d v1.Discovery) {
+	if len(d.InitialMasters) == 0 {
+		return
+	}
+	if o := m.kube.object(); o != nil && o.ledger != nil && !slices.Equal(o.ledger.Discovery.InitialMasters, d.InitialMasters) {
+		m.violate("S7", "the bootstrap list %v was not recorded first", d.InitialMasters)
+	}
+	for _, p := range m.es.processes {
+		if !p.dead && len(p.initialMasters) > 0 && !slices.Equal(p.initialMasters, d.InitialMasters) {
+			m.violate("S7", "the bootstrap list becomes %v while %s runs with %v", d.InitialMasters, p.name, p.initialMasters)
+		}
+	}
+}
+
+func (m *monitor) podCreated(p *pod) {
+	discovery := only(m.kube.discovery.live())
+	if m.es.uuid == "" && p.Roles.Master() && !p.Version.Zen1() && discovery != nil && len(discovery.InitialMasters) == 0 {
+		m.violate("S7", "%s is created before there is a bootstrap list", p.Name)
+	}
+}
+
+// released judges the template from which a set's pods will be made from now on.
+func (m *monitor) released(old, next *v1.SetGrant) {
+	if next.Size == 0 || (old.Size > 0 && old.Template.Version == next.Template.Version) {
+		return
+	}
+	t := &m.truth
+	from, to := esversion.Of(old.Template.Version), esversion.Of(next.Template.Version)
+	for _, n := range t.nodes {
+		switch {
+		case !n.Started || n.Version == to:
+		case n.set == next.Name && esversion.CheckUpgrade(n.Version, to) != nil:
+			m.violate("S8", "set %s goes to %s although %s has started on %s", next.Name, to, n.Name, n.Version)
+		case next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.member && !n.Roles.Master() && n.Version.Less(to) && !t.draining(n):
+			m.violate("S8", "masters of set %s go to %s before %s has", next.Name, to, n.Name)
+		}
+	}
+}
+
+// started checks a process as it starts.
+func (m *monitor) started(p *pod) {
+	var other esversion.Version
+	for _, running := range m.es.processes {
+		switch {
+		case running.dead || running.version == p.Version || running.version == other:
+		case other.IsZero():
+			other = running.version
+		default:
+			m.violate("S8", "%s starts on %s while %s and %s run", p.Name, p.Version, other, running.version)
+		}
+	}
+	if p.Roles.Data() && p.process.zone == "" && m.es.aware() && !p.Terminating && !m.blind {
+		m.violate("S14", "%s starts without the attribute that steers allocation", p.Name)
+	}
+}

@@ -1,0 +1,167 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/orchestrate"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+var (
+	errConflict = errors.New("the object has changed")
+	errInjected = errors.New("the call failed")
+	errCrashed  = errors.New("the operator has crashed")
+)
+
+// pass is one run of the cluster controller. It implements orchestrate.World.
+type pass struct {
+	*world
+	// object is the Elasticsearch as the pass found it in the cache, or last wrote it.
+	object *object
+	// seen is what the last observation read, for the preconditions of writes.
+	seen struct {
+		fresh        bool
+		nodeSets     []*nodeSet
+		statefulSets []*statefulSet
+		pods         []*pod
+		claims       []*claim
+		discovery    *v1.Discovery
+	}
+	crashed bool
+}
+
+func (w *world) runOperator() {
+	p := &pass{world: w, object: only(w.kube.objects.read(w, false))}
+	if p.object == nil {
+		return
+	}
+	outcome, err := orchestrate.Pass(context.Background(), p)
+	switch {
+	case p.crashed:
+		w.happen("operator", "crashes")
+		w.kube.rewind(w)
+	case err == nil:
+		w.noteOutcome(outcome)
+		w.outcome = outcome
+		w.monitor.passed(outcome)
+	}
+}
+
+// Observe reads each kind at a moment of its own, as the controller does.
+func (p *pass) Observe(_ context.Context, fresh bool) (*plan.Snapshot, error) {
+	k, seen := &p.kube, &p.seen
+	between := func() {
+		if fresh {
+			p.meanwhile()
+		}
+	}
+	between()
+	seen.fresh = fresh
+	seen.nodeSets = k.nodeSets.read(p.world, fresh)
+	seen.discovery = only(k.discovery.read(p.world, fresh))
+	budgets := only(k.budgets.read(p.world, fresh))
+	seen.statefulSets = k.statefulSets.read(p.world, fresh)
+	between()
+	seen.pods = k.pods.read(p.world, fresh)
+	between()
+	seen.claims = k.claims.read(p.world, fresh)
+	if fresh && k.object() != p.object {
+		return nil, errConflict
+	}
+
+	snapshot := &plan.Snapshot{
+		Now: p.now, Desired: p.object.wish(seen.nodeSets), Ledger: p.object.ledger, ClusterUUID: p.object.clusterUUID,
+		NodeSets:     make(map[string]plan.NodeSet, len(seen.nodeSets)),
+		StatefulSets: make(map[string]plan.StatefulSet, len(seen.statefulSets)),
+		Pods:         make([]plan.Pod, len(seen.pods)),
+		Claims:       make([]plan.Claim, len(seen.claims)),
+		Discovery:    seen.discovery, Budgets: budgets,
+	}
+	for _, n := range seen.nodeSets {
+		snapshot.NodeSets[n.set] = n.NodeSet
+	}
+	for _, s := range seen.statefulSets {
+		snapshot.StatefulSets[s.set] = plan.StatefulSet{
+			Sequence: s.grant.Sequence, Replicas: s.grant.Size, Revision: s.grant.Revision,
+			Observed: s.acting == s.grant && !s.terminating,
+		}
+	}
+	for i, pod := range seen.pods {
+		snapshot.Pods[i] = pod.observed(p.now)
+	}
+	for i, claim := range seen.claims {
+		snapshot.Claims[i] = claim.Claim
+	}
+	return snapshot, nil
+}
+
+// wish is the desired cluster, with the sizes of scaled sets taken from their NodeSets.
+func (o *object) wish(nodeSets []*nodeSet) *desired.Cluster {
+	wish := o.desired
+	for i, set := range o.spec.sets {
+		if !set.scaled {
+			continue
+		}
+		size := set.count
+		if n := named(nodeSets, set.name); n != nil && n.Scaled {
+			size = n.Replicas
+		} else if granted := o.ledger.Set(set.name); granted != nil {
+			size = granted.Size
+		}
+		if wish == o.desired {
+			wish = new(*o.desired)
+			wish.Sets = slices.Clone(wish.Sets)
+		}
+		wish.Sets[i].Size = min(max(size, set.count), set.count+scaleRange)
+	}
+	return wish
+}
+
+// Record saves the ledger under the object's resource version.
+func (p *pass) Record(_ context.Context, ledger *v1.Orchestration, clusterUUID string) error {
+	return p.write(func() error {
+		old := p.object
+		if p.kube.object() != old {
+			return errConflict
+		}
+		p.object = p.kube.objects.update(old, func(o *object) { o.ledger, o.clusterUUID = ledger, clusterUUID })
+		p.noteRecord(old, p.object)
+		p.monitor.recorded(old, p.object)
+		return nil
+	})
+}
+
+// write makes one write. It may fail before or after it takes effect, and the operator may crash after it.
+func (p *pass) write(effect func() error) error {
+	if p.crashed {
+		return errCrashed
+	}
+	if !p.seen.fresh {
+		p.violate("S10", "a write follows an observation through the cache")
+	}
+	p.meanwhile()
+	if p.chance(p.faults / 2) {
+		p.note("operator", "loses a write")
+		return errInjected
+	}
+	if err := effect(); err != nil {
+		p.note("operator", "fails to write:", err.Error())
+		return err
+	}
+	p.changes++
+	p.writes++
+	p.monitor.checkMinimumMasters()
+	if p.writes == p.crashAfter || p.chance(p.faults/2) {
+		p.crashed = true
+		return errCrashed
+	}
+	if p.chance(p.faults / 2) {
+		p.note("operator", "is told that this write failed")
+		return errInjected
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package simulation
+
+import (
+	"context"
+	"slices"
+
+	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// client reaches Elasticsearch through the pods that a pass has seen running.
+type client pass
+
+// Elasticsearch returns the client of this pass.
+func (p *pass) Elasticsearch() esstate.API { return (*client)(p) }
+
+// reach finds the elected master.
+func (c *client) reach() error {
+	asked, silent := false, false
+	hasMaster := c.es.hasMaster()
+	for _, seen := range c.seen.pods {
+		if !seen.Running || !seen.Roles.Master() {
+			continue
+		}
+		now := c.kube.pod(seen.Name)
+		asked = true
+		if now == nil || now.UID != seen.UID || !now.process.answers() {
+			silent = true
+		} else if hasMaster && now.process == c.es.master {
+			return nil
+		}
+	}
+	if !asked || silent || hasMaster {
+		return errSilence
+	}
+	return esstate.ErrNoMaster
+}
+
+func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Cluster, error) {
+	if c.seen.fresh {
+		c.meanwhile()
+	}
+	err := c.reach()
+	if c.seen.fresh {
+		c.monitor.observed(c.seen.pods, c.seen.claims, c.object.wish(c.seen.nodeSets))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.fault() || c.es.unreachable {
+		c.note("operator", "gets no answer from Elasticsearch")
+		return nil, errSilence
+	}
+	return c.es.observe(query), nil
+}
+
+func (c *client) call(step plan.Step, effect func() error) error {
+	return (*pass)(c).write(func() error {
+		if err := c.reach(); err != nil {
+			return err
+		}
+		c.noteStep(step)
+		return effect()
+	})
+}
+
+func (c *client) PutSettings(_ context.Context, change esstate.SettingsChange) error {
+	return c.call(plan.PutSettings{Change: change}, func() error {
+		excluded, aware, minimum := c.es.excluded, c.es.aware(), c.es.number(settingMinimum)
+		if err := c.es.putSettings(change); err != nil {
+			return err
+		}
+		c.monitor.settingsChanged(excluded, aware)
+		if minimum > 1 && c.es.number(settingMinimum) == 1 {
+			c.monitor.minimumLowered(c.object.ledger)
+		}
+		return nil
+	})
+}
+
+func (c *client) ExcludeVoters(_ context.Context, names, ids []string) error {
+	return c.call(plan.ExcludeVoters{Names: names, IDs: ids}, func() error {
+		c.monitor.votingCall()
+		return c.es.excludeVoters(names, ids)
+	})
+}
+
+func (c *client) ClearVotingExclusions(context.Context) error {
+	return c.call(plan.ClearVotingExclusions{}, func() error {
+		c.monitor.votingCall()
+		c.monitor.votingExclusionsCleared(slices.Clone(c.es.votingExclusions))
+		return c.es.clearVotingExclusions()
+	})
+}
+
+func (c *client) Flush(context.Context) error {
+	return c.call(plan.Flush{}, func() error { return nil })
+}

@@ -1,0 +1,157 @@
+package simulation
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/controllers/nodeset"
+	"github.com/shardwright/shardwright/internal/orchestrate"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// noteRecord traces what a decision changed in the ledger.
+func (w *world) noteRecord(before, after *object) {
+	if w.trace == nil {
+		return
+	}
+	old, next := describeLedger(before), describeLedger(after)
+	var words []string
+	for _, key := range slices.Sorted(maps.Keys(old)) {
+		if _, kept := next[key]; !kept {
+			words = append(words, key+" is closed")
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(next)) {
+		if value, had := old[key]; !had || value != next[key] {
+			words = append(words, strings.TrimSpace(key+" "+next[key]))
+		}
+	}
+	w.note("DECIDES", strings.Join(words, "; "))
+}
+
+func describeLedger(o *object) map[string]string {
+	facts := map[string]string{}
+	if o.ledger == nil {
+		return facts
+	}
+	for _, set := range o.ledger.Sets {
+		facts["set "+set.Name] = describeGrant(&set.Grant)
+	}
+	for _, change := range o.ledger.Changes {
+		facts[string(change.Kind)+" of "+change.Node] = string(change.Stage)
+	}
+	facts["discovery"] = describeDiscovery(o.ledger.Discovery)
+	if o.ledger.HighestVersion != "" {
+		facts["highest version"] = o.ledger.HighestVersion
+	}
+	for fact, holds := range map[string]bool{
+		"the cluster is formed": o.clusterUUID != "", "zen1": o.ledger.Zen1,
+		"starting over": o.ledger.StartingOver, "masterless": o.ledger.MasterlessSince != nil,
+	} {
+		if holds {
+			facts[fact] = ""
+		}
+	}
+	return facts
+}
+
+func describeGrant(g *v1.Grant) string {
+	text := fmt.Sprintf("%d x %s", g.Size, g.Revision)
+	if gib := claimBytes(g.Claims) >> 30; gib > 1 {
+		text += fmt.Sprintf(" with %dGi", gib)
+	}
+	return text
+}
+
+func describeDiscovery(d v1.Discovery) string {
+	var words []string
+	if len(d.InitialMasters) > 0 {
+		words = append(words, fmt.Sprint("bootstraps from ", d.InitialMasters))
+	}
+	if d.MinimumMasters > 0 {
+		words = append(words, fmt.Sprint("has minimum ", d.MinimumMasters))
+	}
+	if d.SoleMaster != "" {
+		words = append(words, "with sole master "+d.SoleMaster)
+	}
+	if words == nil {
+		return "is empty"
+	}
+	return strings.Join(words, " ")
+}
+
+func (w *world) noteStep(step plan.Step) {
+	if w.trace != nil {
+		w.note("operator", describeStep(step))
+	}
+}
+
+func describeStep(step plan.Step) string {
+	switch step := step.(type) {
+	case plan.WriteDiscovery:
+		return "writes that discovery " + describeDiscovery(step.Discovery)
+	case plan.WriteNodeSet:
+		return fmt.Sprintf("writes NodeSet %s: %s", step.Grant.Name, describeGrant(&step.Grant.Grant))
+	case plan.RemoveSet:
+		return "removes set " + step.Set
+	case plan.WriteBudgets:
+		b := step.Budgets
+		return fmt.Sprintf("writes budgets: %d of %v and %d of the rest", b.DatalessMin, b.DatalessSets, b.DefaultMin)
+	case plan.DeletePod:
+		return "deletes pod " + step.Name
+	case plan.StampClaim:
+		return fmt.Sprintf("stamps %s: %v", step.Name, step.Stamp)
+	case plan.GrowClaim:
+		return fmt.Sprintf("grows %s to %dGi", step.Name, step.Bytes>>30)
+	case plan.DeleteClaim:
+		return "deletes " + step.Name
+	case plan.PutSettings:
+		return "sets" + describeSettings("", step.Change.Persistent) + describeSettings("transient:", step.Change.Transient)
+	case plan.ExcludeVoters:
+		return fmt.Sprint("excludes from voting ", slices.Concat(step.Names, step.IDs))
+	case plan.ClearVotingExclusions:
+		return "clears the voting exclusions"
+	default:
+		return "flushes"
+	}
+}
+
+func describeSettings(prefix string, settings map[string]*string) (text string) {
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		value := "null"
+		if settings[key] != nil {
+			value = *settings[key]
+		}
+		text += " " + prefix + strings.TrimPrefix(strings.TrimPrefix(key, "cluster."), "routing.") + "=" + value
+	}
+	return text
+}
+
+func (w *world) noteSetWrite(write setWrite) {
+	if w.trace != nil {
+		verb := map[nodeset.Action]string{nodeset.Create: "creates", nodeset.Update: "updates", nodeset.Recreate: "deletes, to recreate,"}
+		w.note("nodeset", verb[write.action], "StatefulSet", write.set+":", describeGrant(write.grant))
+	}
+}
+
+// noteOutcome traces a pass's notices, and those of its waits that are new.
+func (w *world) noteOutcome(outcome orchestrate.Outcome) {
+	if w.trace == nil {
+		return
+	}
+	for _, notice := range outcome.Plan.Notices {
+		w.note("announces", notice.Reason+":", notice.Message)
+	}
+	for _, wait := range outcome.Plan.Waits {
+		switch {
+		case slices.Contains(w.outcome.Plan.Waits, wait):
+		case wait.Stalls():
+			w.note("STALLS", wait.Reason+":", wait.String())
+		default:
+			w.note("waits", wait.Reason+":", wait.Message)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+)
+
+var (
+	histories = flag.Int("histories", 2000, "how many histories TestSimulation runs")
+	replay    = flag.String("history", "", "the seeds, joined by commas, of one history for TestSimulation to trace")
+)
+
+// meanEvents is the mean length of a history.
+const meanEvents = 6
+
+func TestSimulation(t *testing.T) {
+	g := NewWithT(t)
+	if *replay != "" {
+		h, err := parseHistory(*replay)
+		g.Expect(err).NotTo(HaveOccurred())
+		trace, found := h.traced()
+		t.Log("\n" + trace)
+		g.Expect(found).To(BeNil())
+		return
+	}
+	g.Expect(flag.Set("rapid.checks", strconv.Itoa(*histories))).To(Succeed())
+	g.Expect(flag.Set("rapid.steps", strconv.Itoa(meanEvents))).To(Succeed())
+	g.Expect(flag.Set("rapid.nofailfile", "true")).To(Succeed())
+
+	seeds := rapid.Uint64()
+	rapid.Check(t, func(t *rapid.T) {
+		// Rapid favours small numbers, so one draw would start many histories from the same cluster.
+		h := history{seeds.Draw(t, "cluster") ^ seeds.Draw(t, "cluster")<<21 ^ seeds.Draw(t, "cluster")<<42}
+		w := newWorld(h[0])
+		check := func(f func()) {
+			if found := guarded(f); found != nil {
+				trace, _ := h.traced()
+				t.Fatalf("%v\n\nRun it again with -history=%v\n\n%s", found, h, trace)
+			}
+		}
+		check(w.begin)
+		t.Repeat(map[string]func(*rapid.T){"event": func(t *rapid.T) {
+			h = append(h, seeds.Draw(t, "event"))
+			check(func() { w.step(h) })
+		}})
+		check(w.converge)
+	})
+}
+
+func (h history) traced() (string, *violation) {
+	var trace strings.Builder
+	found := h.run(&trace)
+	if found != nil {
+		fmt.Fprintln(&trace, "VIOLATES ", found)
+	}
+	return trace.String(), found
+}
+
+func (h history) String() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint([]uint64(h)), "[]"), " ", ",")
+}
+
+func parseHistory(text string) (history, error) {
+	var h history
+	for field := range strings.SplitSeq(text, ",") {
+		seed, err := strconv.ParseUint(field, 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("-history takes numbers joined by commas: %w", err)
+		}
+		h = append(h, seed)
+	}
+	return h, nil
+}
