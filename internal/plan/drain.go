@@ -24,13 +24,19 @@ var drainRemedies = map[string]string{
 // drainProgress describes a node that still holds shards.
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
-	// While a node is on its way or restarting, there may soon be a place for the shard.
-	if !ok || p.missing.data || p.find(func(m *node) bool { return m.has(v1.ChangeRestart) || (m.staying() && m.data() && !m.joined()) }) != nil {
+	if !ok || p.missing.data || p.dataNodesInFlux() {
 		return waiting(v1.ReasonDraining, "%s is draining: %d shards left", n.name, n.shards)
 	}
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
 	return stalled(waiting(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, n.name, strings.TrimRight(stuck.Explanation, ". ")),
 		"%s; or revert the change", remedy)
+}
+
+// dataNodesInFlux reports whether a shard that has no place may soon get one, so that nobody need be called.
+func (p *planner) dataNodesInFlux() bool {
+	return p.ES.Fetching || p.reallocationDelayed() || p.find(func(n *node) bool {
+		return n.granted() && n.data() && (n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
+	}) != nil
 }
 
 // barred reports whether the exclusion in force names a node.

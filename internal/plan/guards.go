@@ -77,7 +77,7 @@ func (p *planner) withinBudget(what string, stopping, limit int32) *v1.Wait {
 }
 
 // lastCopy finds a shard whose only active copies are on the given nodes. Shards without replicas count
-// only if unreplicated is set.
+// only if unreplicated is set. A copy on a node that is stopping is as good as gone.
 func (p *planner) lastCopy(on []*node, unreplicated bool) *esstate.Shard {
 	shards := p.ES.Routing.Shards
 	for start, end := 0, 0; start < len(shards); start = end {
@@ -88,7 +88,7 @@ func (p *planner) lastCopy(on []*node, unreplicated bool) *esstate.Shard {
 			case !s.Active():
 			case slices.ContainsFunc(on, func(n *node) bool { return n.name == s.Node }):
 				here = s
-			default:
+			case p.byName[s.Node] == nil || p.byName[s.Node].joined():
 				elsewhere = true
 			}
 		}
@@ -113,7 +113,7 @@ func (p *planner) allDataAccountedFor(n *node) *v1.Wait {
 			continue
 		}
 		w := waiting(v1.ReasonDataAtRisk, "%s has no active copy, and its data may be on %s", s, n.name)
-		if s.State == esstate.Initializing {
+		if s.State == esstate.Initializing || p.dataNodesInFlux() {
 			return w
 		}
 		return stalled(w, "Bring back the node that has it, or restore or delete the index. To give the data up, add %s to the annotation %s",

@@ -132,9 +132,9 @@ func (n *node) granted() bool { return n.ordinal < n.grant.Size }
 // staying reports whether the node is granted and the spec wants it.
 func (n *node) staying() bool { return n.granted() && n.want != nil && n.ordinal < n.want.Size }
 
-// joined reports whether this very pod is a member, and is not on its way out.
+// joined reports whether this very pod is a member, and has neither stopped nor been told to.
 func (n *node) joined() bool {
-	return n.member != nil && n.pod != nil && n.member.PodUID == n.pod.UID && !n.pod.Terminating
+	return n.member != nil && n.running() && n.member.PodUID == n.pod.UID
 }
 
 func (n *node) running() bool { return n.pod != nil && n.pod.Running && !n.pod.Terminating }

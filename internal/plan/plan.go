@@ -114,6 +114,9 @@ func (p *planner) finish() Plan {
 	if p.uuid != p.ClusterUUID || !sameDecisions(p.Ledger, p.ledger) {
 		p.out.Ledger, p.out.Decided = p.ledger, true
 	}
+	if len(p.out.Waits) == 0 && p.out.Acts() {
+		p.wait(waiting(v1.ReasonApplying, "applying the last changes"))
+	}
 	return p.out
 }
 

@@ -13,9 +13,6 @@ func (p *planner) report() {
 	p.reportSets()
 	p.reportNodes()
 	p.reportCluster()
-	if len(p.out.Waits) == 0 && len(p.out.Steps) > 0 {
-		p.wait(waiting(v1.ReasonApplying, "applying the last changes"))
-	}
 	slices.SortStableFunc(p.out.Waits, func(a, b v1.Wait) int { return seriousness(b) - seriousness(a) })
 }
 
@@ -72,6 +69,8 @@ func (p *planner) reportNodes() {
 		}
 		switch {
 		case !n.granted():
+		case n.broken() && n.want == nil && n.pod.Problem.Stalls():
+			p.wait(stalled(new(*n.pod.Problem), "%s. If that takes a change to node set %q, put the set back in the spec", n.pod.Problem.Remedy, n.grant.Name))
 		case n.broken():
 			p.wait(n.pod.Problem)
 		case n.has(v1.ChangeJoin):

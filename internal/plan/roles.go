@@ -83,10 +83,17 @@ func (p *planner) setDrained(what string, g *v1.SetGrant) *v1.Wait {
 		}
 	}
 	// A node deletes its files of a shard only once every copy has started elsewhere.
-	if i := slices.IndexFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.State != esstate.Started }); i >= 0 {
-		return waiting(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, p.ES.Routing.Shards[i])
+	shards := p.ES.Routing.Shards
+	i := slices.IndexFunc(shards, func(s esstate.Shard) bool { return s.State != esstate.Started })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	w := waiting(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, shards[i])
+	moving := slices.ContainsFunc(shards, func(s esstate.Shard) bool { return s.State == esstate.Initializing || s.State == esstate.Relocating })
+	if moving || p.missing.data || p.dataNodesInFlux() {
+		return w
+	}
+	return stalled(w, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas")
 }
 
 // demote takes the nodes of sets that are losing the master role out of voting, one by one.

@@ -153,12 +153,12 @@ func (p *planner) mixedVersions() bool {
 }
 
 // listForWholeRestart records a bootstrap list for masters that will all stop together to leave 6.8.
-// A cluster in which nothing has started simply takes the protocol of its new version.
+// A cluster in which nothing has started can still go back to 6.8, and then needs its quorum.
 func (p *planner) listForWholeRestart(g *v1.SetGrant, want *desired.Set) {
 	if p.ledger.Zen1 && p.uuid != "" && g.Template.Roles.Master() && p.fewMasters() && !esversion.Of(want.Template.Version).Zen1() {
 		p.ledger.Discovery.InitialMasters = p.grantedMasters()
 	}
-	if p.uuid == "" && p.ledger.HighestVersion == "" {
-		p.ledger.Zen1 = p.want.Version.Zen1()
+	if p.uuid == "" && p.want.Version.Zen1() {
+		p.ledger.Zen1 = true
 	}
 }

@@ -15,11 +15,12 @@ const settingQuorum = "discovery.zen.minimum_master_nodes"
 
 func majority(masters int32) int32 { return masters/2 + 1 }
 
-func (p *planner) hasZen1Master() bool {
-	return p.find(func(n *node) bool {
-		return n.master() && ((n.pod != nil && n.pod.Version.Zen1()) || (n.granted() && esversion.Of(n.grant.Template.Version).Zen1()))
-	}) != nil
+// onZen1 reports whether a node is a master that runs 6.8, or would if its pod were replaced.
+func (n *node) onZen1() bool {
+	return n.master() && ((n.pod != nil && n.pod.Version.Zen1()) || (n.granted() && esversion.Of(n.grant.Template.Version).Zen1()))
 }
+
+func (p *planner) hasZen1Master() bool { return p.find((*node).onZen1) != nil }
 
 // crossingZen reports whether some master has been given a version past 6.8, and zen2 has not taken over.
 func (p *planner) crossingZen() bool {
@@ -37,11 +38,11 @@ func (p *planner) notAcrossZen(what string, joining *v1.SetGrant) *v1.Wait {
 	w := waiting(v1.ReasonUpgradeOrder, "%s waits until the masters have been upgraded from 6.8", what)
 	upgrades := p.find(func(n *node) bool { return n.master() && n.staying() }) != nil
 	stranded := p.crossingZen() && p.find(func(n *node) bool {
-		return n.master() && n.want == nil && esversion.Of(n.grant.Template.Version).Zen1()
+		return n.onZen1() && n.granted() && !n.staying()
 	}) != nil
 	if !upgrades || stranded {
 		w.Reason = v1.ReasonUpgradeBlocked
-		return stalled(w, "Keep the old master sets in the spec until the upgrade is over, and replace them in a later edit")
+		return stalled(w, "Keep the old masters in the spec until the upgrade is over, and remove them in a later edit")
 	}
 	return w
 }
