@@ -33,8 +33,19 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - persistentvolumeclaims
+  verbs:
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
+  - delete
   - list
   - patch
   - watch
@@ -87,6 +98,17 @@ rules:
   - create
   - patch
 - apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - shardwright.io
   resources:
   - elasticsearches
@@ -115,6 +137,9 @@ rules:
   resources:
   - nodesets
   verbs:
+  - create
+  - delete
   - get
   - list
+  - patch
   - watch
