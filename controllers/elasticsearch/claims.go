@@ -1,0 +1,173 @@
+package elasticsearch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan"
+	"github.com/shardwright/shardwright/internal/render"
+)
+
+func (p *pass) observeClaims(ctx context.Context, from reader, s *plan.Snapshot) error {
+	var list corev1.PersistentVolumeClaimList
+	if err := from.list(ctx, &list); err != nil {
+		return err
+	}
+	p.seen.claims = make(map[string]*corev1.PersistentVolumeClaim, len(list.Items))
+	for i := range list.Items {
+		p.addClaim(s, &list.Items[i], list.Items[i].Labels[v1.LabelNodeSet])
+	}
+	if from.fresh {
+		for _, set := range s.Desired.Sets {
+			if err := p.findUnlabelled(ctx, from, s, set.Name, set.Size, set.Claims); err != nil {
+				return err
+			}
+		}
+		if ledger := s.Ledger; ledger != nil {
+			for _, g := range ledger.Sets {
+				if want := s.Desired.Set(g.Name); want == nil || want.Size < g.Size {
+					if err := p.findUnlabelled(ctx, from, s, g.Name, g.Size, g.Claims); err != nil {
+						return err
+					}
+				}
+			}
+		}
+	}
+	slices.SortFunc(s.Claims, func(a, b plan.Claim) int { return cmp.Compare(a.Name, b.Name) })
+	return nil
+}
+
+// findUnlabelled asks by name for the claims that a set's pods would mount whoever made them, and goes
+// on past its size for as long as it finds some.
+func (p *pass) findUnlabelled(ctx context.Context, from reader, s *plan.Snapshot, set string, size int32, templates []v1.ClaimTemplate) error {
+	for _, template := range templates {
+		more := false
+		for ordinal := int32(0); ordinal < size || more; ordinal++ {
+			name := names.Claim(template.Name, names.Node(p.es.Name, set, ordinal))
+			if known := p.seen.claims[name]; known != nil {
+				more = known.Labels[v1.LabelCluster] != p.es.Name
+				continue
+			}
+			claim := &corev1.PersistentVolumeClaim{}
+			found, err := from.get(ctx, name, claim)
+			if err != nil {
+				return err
+			}
+			if more = found; found {
+				p.addClaim(s, claim, set)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *pass) addClaim(s *plan.Snapshot, claim *corev1.PersistentVolumeClaim, set string) {
+	at := strings.LastIndex(claim.Name, "-"+names.Set(p.es.Name, set)+"-")
+	if at < 0 {
+		return
+	}
+	node := claim.Name[at+1:]
+	if of, _, ok := names.ParseNode(p.es.Name, node); !ok || of != set {
+		return
+	}
+	p.seen.claims[claim.Name] = claim
+	s.Claims = append(s.Claims, plan.Claim{
+		Name: claim.Name, UID: claim.UID, Node: node, Template: claim.Name[:at],
+		Labelled: claim.Labels[v1.LabelCluster] == p.es.Name && claim.Labels[v1.LabelNodeSet] == set,
+		// A claim that names its volume, as a restored one does, has data before its status says so.
+		Bound:       claim.Spec.VolumeName != "" || claim.Status.Phase == corev1.ClaimBound || claim.Status.Phase == corev1.ClaimLost,
+		Terminating: claim.DeletionTimestamp != nil,
+		Request:     claim.Spec.Resources.Requests.Storage().Value(),
+		Capacity:    claim.Status.Capacity.Storage().Value(),
+		Stamp:       stampOf(claim),
+	})
+}
+
+func stampOf(claim *corev1.PersistentVolumeClaim) plan.Stamp {
+	return plan.Stamp{
+		ClusterUUID: claim.Annotations[v1.AnnotationClusterUUID],
+		Roles:       rolesOf(claim),
+		Version:     esversion.Of(claim.Annotations[v1.AnnotationVersion]),
+		Retired:     claim.Annotations[v1.AnnotationRetired] == "true",
+	}
+}
+
+func (p *pass) stampClaim(ctx context.Context, step plan.StampClaim) error {
+	return p.patchClaim(ctx, step.Name, func(claim *corev1.PersistentVolumeClaim) {
+		set, _, _ := names.ParseNode(p.es.Name, claim.Name[strings.LastIndex(claim.Name, "-"+names.Set(p.es.Name, ""))+1:])
+		for key, value := range render.SetLabels(p.es.Name, set) {
+			metav1.SetMetaDataLabel(&claim.ObjectMeta, key, value)
+		}
+		stamp := step.Stamp
+		if stamp.ClusterUUID == "" {
+			return
+		}
+		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, v1.AnnotationClusterUUID, stamp.ClusterUUID)
+		claim.Annotations[v1.AnnotationRoles] = strings.Join(stamp.Roles, ",")
+		if !stamp.Version.IsZero() {
+			claim.Annotations[v1.AnnotationVersion] = stamp.Version.String()
+		}
+		delete(claim.Annotations, v1.AnnotationRetired)
+		if stamp.Retired {
+			claim.Annotations[v1.AnnotationRetired] = "true"
+		}
+	})
+}
+
+func (p *pass) growClaim(ctx context.Context, step plan.GrowClaim) error {
+	return p.patchClaim(ctx, step.Name, func(claim *corev1.PersistentVolumeClaim) {
+		claim.Spec.Resources.Requests[corev1.ResourceStorage] = *resource.NewQuantity(step.Bytes, resource.BinarySI)
+	})
+}
+
+func (p *pass) patchClaim(ctx context.Context, name string, change func(*corev1.PersistentVolumeClaim)) error {
+	observed := p.seen.claims[name]
+	claim := observed.DeepCopy()
+	change(claim)
+	if err := p.Client.Patch(ctx, claim, client.MergeFromWithOptions(observed, client.MergeFromWithOptimisticLock{})); err != nil {
+		return fmt.Errorf("updating claim %s: %w", name, err)
+	}
+	p.seen.claims[name] = claim
+	return nil
+}
+
+func (p *pass) notExpandable(step plan.GrowClaim, err error) v1.Wait {
+	class := "no storage class"
+	if name := p.seen.claims[step.Name].Spec.StorageClassName; name != nil && *name != "" {
+		class = "storage class " + *name
+	}
+	return v1.Wait{
+		Reason:  v1.ReasonVolumeNotExpandable,
+		Message: fmt.Sprintf("claim %s, of %s, cannot grow to %s: %v", step.Name, class, resource.NewQuantity(step.Bytes, resource.BinarySI), err),
+		Remedy:  "Set allowVolumeExpansion on the class; or revert the size, or give the node set a new name to move its data to larger volumes",
+	}
+}
+
+// recallUUID lends an Elasticsearch that has lost its status the UUID on its claims, by which the objects
+// that it left behind are known to be its own.
+func (p *pass) recallUUID(ctx context.Context) error {
+	if p.es.Status.Orchestration != nil || p.es.Status.ClusterUUID != "" {
+		return nil
+	}
+	var list corev1.PersistentVolumeClaimList
+	if err := p.reader(false).list(ctx, &list); err != nil {
+		return err
+	}
+	for i := range list.Items {
+		if stamp := stampOf(&list.Items[i]); stamp.ClusterUUID != "" && !stamp.Retired && list.Items[i].DeletionTimestamp == nil {
+			p.es.Status.ClusterUUID = stamp.ClusterUUID
+		}
+	}
+	return nil
+}

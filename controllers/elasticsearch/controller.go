@@ -1,0 +1,130 @@
+// Package elasticsearch is the cluster controller. It gives internal/orchestrate a real Kubernetes and a
+// real Elasticsearch to run on, keeps what needs no decision (Secrets, Services), and reports.
+package elasticsearch
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/credentials"
+	"github.com/shardwright/shardwright/internal/metrics"
+	"github.com/shardwright/shardwright/internal/orchestrate"
+	"github.com/shardwright/shardwright/internal/owned"
+	"github.com/shardwright/shardwright/internal/validation"
+)
+
+// +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearches,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearches/status,verbs=update
+// +kubebuilder:rbac:groups=shardwright.io,resources=nodesets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=list;watch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;patch;delete
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get;list;watch;patch;delete
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// Options configures the controller.
+type Options struct {
+	Validation  validation.Options
+	Credentials credentials.Options
+	// Workers is the number of clusters that are worked on at once. Waiting for Elasticsearch takes none.
+	Workers int
+}
+
+type reconciler struct {
+	owned.Writer
+	options     Options
+	credentials *credentials.Manager
+	events      events.EventRecorder
+	workers     workers
+	sessions    sessions
+}
+
+// pass is the state of one reconciliation. It is the orchestrate.World of one cluster.
+type pass struct {
+	*reconciler
+	es      *v1.Elasticsearch
+	session *session
+
+	invalid bool
+	// held is whether something that pods need is missing, so that nothing new may be granted.
+	held bool
+	// behind is whether a write met a conflict, so that the pass should run again soon.
+	behind bool
+	access credentials.Result
+	seen   objects
+	waits  []v1.Wait
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	r.workers.acquire()
+	defer r.workers.release()
+
+	es := &v1.Elasticsearch{}
+	if err := r.Client.Get(ctx, request.NamespacedName, es); err != nil {
+		if apierrors.IsNotFound(err) {
+			r.forget(request.NamespacedName)
+		}
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	p := &pass{reconciler: r, es: es, session: r.sessions.of(es)}
+	if p.session.superseded(es) {
+		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	}
+	again, err := p.run(ctx)
+	switch {
+	case errors.Is(err, owned.ErrOwnerGone):
+		return ctrl.Result{}, nil
+	case apierrors.IsConflict(err):
+		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	}
+	return ctrl.Result{RequeueAfter: again}, err
+}
+
+func (p *pass) run(ctx context.Context) (again time.Duration, err error) {
+	if p.es.DeletionTimestamp != nil {
+		p.forget(client.ObjectKeyFromObject(p.es))
+		return 0, p.finalize(ctx)
+	}
+	ctx = owned.ConfirmOnce(ctx, p.es)
+	p.validate()
+	if err := p.keepFinalizer(ctx); err != nil {
+		return 0, err
+	}
+	if err := p.prepare(ctx); err != nil {
+		return 0, err
+	}
+	outcome, err := orchestrate.Pass(ctx, p)
+	if err != nil {
+		return 0, err
+	}
+	p.noteFailures(ctx, outcome.Failures)
+	p.keepSurroundings(ctx)
+	if err := p.report(ctx, &outcome); err != nil {
+		return 0, err
+	}
+	metrics.Report(p.es, p.access.Expiry)
+	return p.nextPass(&outcome), nil
+}
+
+// validate runs admission's rules again, for objects that got in without it or have since become invalid.
+func (p *pass) validate() {
+	errs, _ := validation.Validate(p.es, p.options.Validation)
+	p.invalid = len(errs) > 0
+	for _, err := range errs {
+		p.waits = append(p.waits, v1.Wait{Reason: v1.ReasonInvalid, Message: err.Error(), Remedy: "Nothing is changed until the spec is corrected"})
+	}
+}
+
+func (r *reconciler) forget(key client.ObjectKey) {
+	r.credentials.Forget(key)
+	r.sessions.forget(key)
+	metrics.Forget(key)
+}

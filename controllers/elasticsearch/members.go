@@ -1,0 +1,116 @@
+package elasticsearch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// member pairs a pod with the node that it runs.
+type member struct {
+	pod  *plan.Pod
+	node *esstate.Member
+}
+
+func membersOf(s *plan.Snapshot) (members []member) {
+	byName := make(map[string]*esstate.Member, len(s.ES.Members))
+	for i := range s.ES.Members {
+		byName[s.ES.Members[i].Name] = &s.ES.Members[i]
+	}
+	for i := range s.Pods {
+		if node := byName[s.Pods[i].Name]; node != nil && node.PodUID == s.Pods[i].UID {
+			members = append(members, member{&s.Pods[i], node})
+		}
+	}
+	return members
+}
+
+// describeMembers reports the elected master's view. Without one, the version stays as it was last seen.
+func describeMembers(status *v1.ElasticsearchStatus, s *plan.Snapshot) {
+	status.Health, status.ElectedMaster, status.Nodes, status.AvailableNodes = v1.HealthUnknown, "", nil, 0
+	if s.ES == nil {
+		return
+	}
+	status.Health, status.ElectedMaster = s.ES.Health, s.ES.Master
+	var lowest esversion.Version
+	for _, m := range membersOf(s) {
+		version := cmp.Or(m.node.Version, m.pod.Version)
+		if lowest.IsZero() || version.Less(lowest) {
+			lowest, status.Version = version, version.String()
+		}
+		node := v1.NodeStatus{Name: m.pod.Name, Version: version.String(), Revision: m.pod.Revision}
+		for _, a := range s.Desired.Awareness {
+			if value := m.node.Attributes[a.Name]; value != "" {
+				if node.Attributes == nil {
+					node.Attributes = map[string]string{}
+				}
+				node.Attributes[a.Name] = value
+			}
+		}
+		status.Nodes = append(status.Nodes, node)
+	}
+	status.AvailableNodes = int32(len(status.Nodes))
+}
+
+// describeSpread counts the members per value, and warns where losing one value would lose the quorum.
+func describeSpread(es *v1.Elasticsearch, s *plan.Snapshot) {
+	if s.ES == nil {
+		return
+	}
+	var counts []v1.AwarenessStatus
+	members := membersOf(s)
+	for _, a := range s.Desired.Awareness {
+		first := len(counts)
+		of := func(value string) *v1.AwarenessStatus {
+			i := slices.IndexFunc(counts[first:], func(c v1.AwarenessStatus) bool { return c.Value == value })
+			if i < 0 {
+				i, counts = len(counts)-first, append(counts, v1.AwarenessStatus{Attribute: a.Name, Value: value})
+			}
+			return &counts[first+i]
+		}
+		for _, value := range a.Forced {
+			of(value)
+		}
+		for _, m := range members {
+			if value := m.node.Attributes[a.Name]; value != "" {
+				count := of(value)
+				count.Nodes++
+				if m.pod.Roles.Master() {
+					count.Masters++
+				}
+			}
+		}
+		slices.SortFunc(counts[first:], func(a, b v1.AwarenessStatus) int { return cmp.Compare(a.Value, b.Value) })
+	}
+	es.Status.Awareness = counts
+
+	masters := grantedMasters(es.Status.Orchestration)
+	switch i := slices.IndexFunc(counts, func(c v1.AwarenessStatus) bool { return c.Masters > masters/2 }); {
+	case len(counts) == 0:
+		meta.RemoveStatusCondition(&es.Status.Conditions, v1.ConditionMastersSpread)
+	case i < 0:
+		setCondition(es, v1.ConditionMastersSpread, true, v1.ReasonMastersSpread, "no value of an awareness attribute holds a majority of the masters")
+	default:
+		setCondition(es, v1.ConditionMastersSpread, false, v1.ReasonMastersConcentrated, fmt.Sprintf(
+			"%s=%s holds a majority of the masters, %d of %d, so losing it would stop the cluster. Spread the masters over three values",
+			counts[i].Attribute, counts[i].Value, counts[i].Masters, masters))
+	}
+}
+
+func grantedMasters(ledger *v1.Orchestration) (masters int32) {
+	if ledger != nil {
+		for _, g := range ledger.Sets {
+			if g.Template.Roles.Master() {
+				masters += g.Size
+			}
+		}
+	}
+	return masters
+}

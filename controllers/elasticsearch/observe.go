@@ -1,0 +1,183 @@
+package elasticsearch
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esclient"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/owned"
+	"github.com/shardwright/shardwright/internal/plan"
+	"github.com/shardwright/shardwright/internal/render"
+)
+
+// objects is what the last snapshot was made from. Writes name the versions in it. It may be the cache's
+// own memory, so nothing in it is ever changed.
+type objects struct {
+	nodeSets     map[string]*v1.NodeSet         // by set
+	statefulSets map[string]*appsv1.StatefulSet // by set
+	pods         map[string]*corev1.Pod
+	claims       map[string]*corev1.PersistentVolumeClaim
+	discovery    *corev1.ConfigMap
+	budgets      map[string]*policyv1.PodDisruptionBudget
+
+	client     *esclient.Client
+	anyRunning bool
+	// asking is the time spent waiting for Elasticsearch.
+	asking time.Duration
+	// troubleRipening is whether some pod's trouble will read differently once it has lasted longer.
+	troubleRipening bool
+}
+
+// reader reads one cluster's objects, from the cache or past it.
+type reader struct {
+	client.Reader
+	namespace string
+	ours      []client.ListOption
+	fresh     bool
+}
+
+func (p *pass) reader(fresh bool) reader {
+	in := client.InNamespace(p.es.Namespace)
+	if fresh {
+		return reader{p.Live, p.es.Namespace, []client.ListOption{in, client.MatchingLabels{v1.LabelCluster: p.es.Name}}, true}
+	}
+	return reader{p.Client, p.es.Namespace, []client.ListOption{in, client.MatchingFields{indexCluster: p.es.Name}, client.UnsafeDisableDeepCopy}, false}
+}
+
+func (r reader) list(ctx context.Context, list client.ObjectList) error {
+	if err := r.List(ctx, list, r.ours...); err != nil {
+		return fmt.Errorf("reading %T: %w", list, err)
+	}
+	return nil
+}
+
+func (r reader) get(ctx context.Context, name string, obj client.Object) (found bool, err error) {
+	err = r.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: name}, obj)
+	if client.IgnoreNotFound(err) != nil {
+		return false, fmt.Errorf("reading %s: %w", name, err)
+	}
+	return err == nil, nil
+}
+
+// Observe reads each kind before the kinds that it creates, so that "the StatefulSet has shrunk and
+// the pod is not there" cannot be an accident of timing.
+func (p *pass) Observe(ctx context.Context, fresh bool) (*plan.Snapshot, error) {
+	from := p.reader(fresh)
+	p.seen = objects{}
+	s := &plan.Snapshot{Now: time.Now(), Ledger: p.es.Status.Orchestration, ClusterUUID: p.es.Status.ClusterUUID}
+	for _, observe := range []func(context.Context, reader, *plan.Snapshot) error{
+		p.observeNodeSets, p.observeDiscovery, p.observeBudgets, p.observeStatefulSets, p.observePods, p.observeClaims, p.confirmUnchanged,
+	} {
+		if err := observe(ctx, from, s); err != nil {
+			return nil, err
+		}
+	}
+	p.seen.client = p.newClient(s.Pods)
+	return s, nil
+}
+
+// observeNodeSets also resolves the spec, which needs the wishes that NodeSets carry.
+func (p *pass) observeNodeSets(ctx context.Context, from reader, s *plan.Snapshot) (err error) {
+	var list v1.NodeSetList
+	if err := from.list(ctx, &list); err != nil {
+		return err
+	}
+	inputs := desired.Inputs{SecureSettings: p.access.SecureSettings, Replicas: map[string]int32{}, Restarts: map[string]string{}}
+	s.NodeSets, p.seen.nodeSets = map[string]plan.NodeSet{}, map[string]*v1.NodeSet{}
+	for i := range list.Items {
+		item := &list.Items[i]
+		set, ok := p.setOf(item)
+		if !ok {
+			continue
+		}
+		scaled := item.Annotations[v1.AnnotationScaled] == "true"
+		p.seen.nodeSets[set] = item
+		s.NodeSets[set] = plan.NodeSet{
+			UID: item.UID, Grant: item.Spec.Grant, Replicas: item.Spec.Replicas, Scaled: scaled,
+			Stale: !metav1.IsControlledBy(item, p.es) || item.Spec.Cluster != p.es.Name || item.Spec.Set != set ||
+				item.Annotations[v1.AnnotationClusterUUID] != p.es.Status.ClusterUUID && p.es.Status.ClusterUUID != "",
+			Terminating: item.DeletionTimestamp != nil, Waits: item.Status.Waits,
+		}
+		if scaled {
+			inputs.Replicas[set] = item.Spec.Replicas
+		}
+		inputs.Restarts[set] = item.Annotations[v1.AnnotationRestart]
+	}
+	if p.invalid || p.held {
+		s.Desired = desired.Granted(p.es)
+		return nil
+	}
+	s.Desired, err = desired.Resolve(p.es, inputs)
+	return err
+}
+
+// setOf names the set of a NodeSet or StatefulSet, if that is this cluster's.
+func (p *pass) setOf(obj client.Object) (string, bool) {
+	set := obj.GetLabels()[v1.LabelNodeSet]
+	return set, obj.GetName() == names.Set(p.es.Name, set) && owned.Check(p.es, obj) == nil
+}
+
+func (p *pass) observeStatefulSets(ctx context.Context, from reader, s *plan.Snapshot) error {
+	var list appsv1.StatefulSetList
+	if err := from.list(ctx, &list); err != nil {
+		return err
+	}
+	s.StatefulSets, p.seen.statefulSets = map[string]plan.StatefulSet{}, map[string]*appsv1.StatefulSet{}
+	for i := range list.Items {
+		item := &list.Items[i]
+		set, ok := p.setOf(item)
+		if !ok {
+			continue
+		}
+		sequence, _ := strconv.ParseInt(item.Annotations[v1.AnnotationSequence], 10, 64) // without one, it is behind every grant
+		p.seen.statefulSets[set] = item
+		s.StatefulSets[set] = plan.StatefulSet{
+			Sequence: sequence, Replicas: *item.Spec.Replicas, Revision: item.Spec.Template.Labels[v1.LabelRevision],
+			Observed: item.Status.ObservedGeneration >= item.Generation && item.DeletionTimestamp == nil,
+		}
+	}
+	return nil
+}
+
+func (p *pass) observeDiscovery(ctx context.Context, from reader, s *plan.Snapshot) error {
+	configMap := &corev1.ConfigMap{}
+	found, err := from.get(ctx, names.Discovery(p.es.Name), configMap)
+	if found {
+		p.seen.discovery = configMap
+		if owned.Check(p.es, configMap) == nil {
+			s.Discovery = new(render.ReadDiscovery(configMap))
+		}
+	}
+	return err
+}
+
+// confirmUnchanged makes the ledger at least as new as everything that was read before it.
+func (p *pass) confirmUnchanged(ctx context.Context, from reader, _ *plan.Snapshot) error {
+	if !from.fresh {
+		return nil
+	}
+	live := &metav1.PartialObjectMetadata{}
+	live.SetGroupVersionKind(v1.GroupVersion.WithKind("Elasticsearch"))
+	err := p.Live.Get(ctx, client.ObjectKeyFromObject(p.es), live)
+	switch {
+	case apierrors.IsNotFound(err):
+		return owned.ErrOwnerGone
+	case err != nil:
+		return fmt.Errorf("reading the Elasticsearch again: %w", err)
+	case live.ResourceVersion != p.es.ResourceVersion:
+		return owned.Stale(p.es)
+	}
+	return nil
+}

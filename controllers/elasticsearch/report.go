@@ -1,0 +1,113 @@
+package elasticsearch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/controllers/storageversion"
+	"github.com/shardwright/shardwright/internal/orchestrate"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// report is the one place where the status, apart from the ledger, is written.
+func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
+	for _, notice := range outcome.Plan.Notices {
+		p.announce(ctx, p.es, notice)
+	}
+	status := &p.es.Status
+	if status.Orchestration == nil {
+		status.ClusterUUID = "" // only lent, and not yet decided on
+	}
+	before := *status
+	before.Conditions = slices.Clone(status.Conditions)
+
+	describeMembers(status, outcome.Snapshot)
+	describeSpread(p.es, outcome.Snapshot)
+	conclude(p.es, p.allWaits(outcome), &outcome.Plan)
+	if equality.Semantic.DeepEqual(&before, status) {
+		return nil
+	}
+	if err := p.saveStatus(ctx); err != nil {
+		return err
+	}
+	for _, notice := range transitions(&before, &p.es.Status) {
+		p.announce(ctx, p.es, notice)
+	}
+	return nil
+}
+
+// allWaits puts the controller's own waits before the planner's.
+func (p *pass) allWaits(outcome *orchestrate.Outcome) []v1.Wait {
+	planned := outcome.Plan.Waits
+	if p.es.Status.Phase == v1.PhaseReady && onlyUpkeep(&outcome.Plan) {
+		planned = nil
+	}
+	if len(p.waits) > 0 && (p.invalid || p.held) {
+		// The planner was paused on their account, not by the user.
+		planned = slices.DeleteFunc(slices.Clone(planned), func(w v1.Wait) bool { return w.Reason == v1.ReasonPaused })
+	}
+	return slices.Concat(p.waits, planned)
+}
+
+// onlyUpkeep reports whether a plan only lets budgets and stamps follow the cluster, as when health
+// turns yellow. A ready cluster stays ready through that.
+func onlyUpkeep(next *plan.Plan) bool {
+	return !next.Decided && len(next.Steps) > 0 && len(next.Waits) == 1 && next.Waits[0].Reason == v1.ReasonApplying &&
+		next.Progress.SettledNodes == next.Progress.TotalNodes &&
+		!slices.ContainsFunc(next.Steps, func(step plan.Step) bool {
+			switch step.(type) {
+			case plan.WriteBudgets, plan.StampClaim:
+				return false
+			}
+			return true
+		})
+}
+
+func (p *pass) saveStatus(ctx context.Context) error {
+	replaced := p.es.ResourceVersion
+	if err := storageversion.UpdateStatus(ctx, p.Client, p.es); err != nil {
+		return fmt.Errorf("saving the status: %w", err)
+	}
+	if p.es.ResourceVersion != replaced {
+		p.session.replaced = append(p.session.replaced, replaced)
+	}
+	return nil
+}
+
+// transitions turns changes of the conditions into events.
+func transitions(before, now *v1.ElasticsearchStatus) (notices []plan.Notice) {
+	if now.Phase == v1.PhaseReady && before.Phase != v1.PhaseReady {
+		notices = append(notices, plan.Notice{Reason: v1.ReasonReady, Message: meta.FindStatusCondition(now.Conditions, v1.ConditionReady).Message})
+	}
+	for _, w := range now.Waits {
+		if w.Stalls() && !slices.ContainsFunc(before.Waits, func(old v1.Wait) bool { return old.Stalls() && old.Reason == w.Reason }) {
+			notices = append(notices, plan.Notice{Warning: true, Reason: w.Reason, Message: w.String()})
+			break
+		}
+	}
+	if meta.IsStatusConditionFalse(now.Conditions, v1.ConditionMastersSpread) && !meta.IsStatusConditionFalse(before.Conditions, v1.ConditionMastersSpread) {
+		spread := meta.FindStatusCondition(now.Conditions, v1.ConditionMastersSpread)
+		notices = append(notices, plan.Notice{Warning: true, Reason: spread.Reason, Message: spread.Message})
+	}
+	return notices
+}
+
+// maxEventNote is a little under the API server's limit.
+const maxEventNote = 1000
+
+func (p *pass) announce(ctx context.Context, about client.Object, notice plan.Notice) {
+	kind := corev1.EventTypeNormal
+	if notice.Warning {
+		kind = corev1.EventTypeWarning
+	}
+	log.FromContext(ctx).Info(notice.Message, "reason", notice.Reason)
+	p.events.Eventf(about, nil, kind, notice.Reason, "Reconcile", "%s", clip(notice.Message, maxEventNote))
+}

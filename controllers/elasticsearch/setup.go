@@ -1,0 +1,106 @@
+package elasticsearch
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/credentials"
+	"github.com/shardwright/shardwright/internal/owned"
+	"github.com/shardwright/shardwright/internal/secretwatch"
+)
+
+const (
+	// indexCluster finds a cluster's objects without a walk over all of a namespace's.
+	indexCluster = "cluster"
+	// waitingPasses is how many passes may be waiting for Elasticsearch, or for a worker, at once.
+	waitingPasses = 256
+)
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// Setup adds the controller to a manager.
+func Setup(mgr ctrl.Manager, opts Options) error {
+	referenced, err := secretwatch.New(mgr.GetConfig())
+	if err != nil {
+		return err
+	}
+	if err := mgr.Add(referenced); err != nil {
+		return err
+	}
+	for _, kind := range []client.Object{&v1.NodeSet{}, &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}} {
+		if err := mgr.GetFieldIndexer().IndexField(context.Background(), kind, indexCluster, func(obj client.Object) []string {
+			return []string{obj.GetLabels()[v1.LabelCluster]}
+		}); err != nil {
+			return fmt.Errorf("indexing %T: %w", kind, err)
+		}
+	}
+
+	writer := owned.Writer{Client: mgr.GetClient(), Live: mgr.GetAPIReader()}
+	r := &reconciler{
+		Writer:      writer,
+		options:     opts,
+		credentials: credentials.NewManager(writer, referenced, opts.Credentials),
+		events:      mgr.GetEventRecorder("shardwright"),
+		workers:     make(workers, max(opts.Workers, 1)),
+	}
+	b := ctrl.NewControllerManagedBy(mgr).
+		Named("elasticsearch").
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: waitingPasses,
+			// The default backs off for a quarter of an hour, which would leave a restart half-way.
+			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](cacheLag, restingPoll),
+		}).
+		For(&v1.Elasticsearch{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: changedByOthers})).
+		WatchesRawSource(referenced.Source())
+	children := handler.Funcs{
+		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { enqueue(q, e.Object, burst) },
+		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { onChildUpdate(q, e.ObjectOld, e.ObjectNew) },
+		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { enqueue(q, e.Object, 0) },
+	}
+	for _, kind := range []client.Object{
+		&v1.NodeSet{}, &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{},
+		&corev1.ConfigMap{}, &corev1.Secret{}, &corev1.Service{}, &policyv1.PodDisruptionBudget{},
+	} {
+		b = b.Watches(kind, children)
+	}
+	return b.Complete(r)
+}
+
+// changedByOthers passes over the controller's own status writes.
+func changedByOthers(e event.UpdateEvent) bool {
+	old, now := e.ObjectOld.(*v1.Elasticsearch), e.ObjectNew.(*v1.Elasticsearch)
+	return old.UID != now.UID || old.Generation != now.Generation || now.DeletionTimestamp != nil ||
+		!maps.Equal(old.Annotations, now.Annotations) || (old.Status.Orchestration != nil && now.Status.Orchestration == nil)
+}
+
+func onChildUpdate(q queue, old, now client.Object) {
+	delay := burst
+	// An eviction has to close the disruption budgets at once.
+	if old.GetDeletionTimestamp() == nil && now.GetDeletionTimestamp() != nil {
+		delay = 0
+	}
+	enqueue(q, old, delay)
+	enqueue(q, now, delay)
+}
+
+// enqueue goes by label, because pods and claims have no reference to the Elasticsearch.
+func enqueue(q queue, obj client.Object, delay time.Duration) {
+	if cluster := obj.GetLabels()[v1.LabelCluster]; cluster != "" {
+		q.AddAfter(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: obj.GetNamespace(), Name: cluster}}, delay)
+	}
+}
