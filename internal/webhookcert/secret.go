@@ -36,8 +36,10 @@ func (k *Keeper) ensureSecret(ctx context.Context, now time.Time) (secret *corev
 		secret = &corev1.Secret{}
 		err := k.client.Get(ctx, key, secret)
 		if apierrors.IsNotFound(err) {
-			// Unlike a create, an apply can be allowed by name.
-			if err = k.client.Apply(ctx, corev1ac.Secret(key.Name, key.Namespace)); err == nil {
+			// Unlike a create, an apply can be allowed by name. Without any field it would leave no
+			// managedFields, and the next server-side apply of config/ would take the data over and prune it.
+			empty := corev1ac.Secret(key.Name, key.Namespace).WithLabels(map[string]string{"app.kubernetes.io/name": "shardwright"})
+			if err = k.client.Apply(ctx, empty); err == nil {
 				err = k.client.Get(ctx, key, secret)
 			}
 		}

@@ -1505,7 +1505,8 @@ spec:
                 description: Orchestration is the ledger of the operator's decisions.
                 properties:
                   changes:
-                    description: Changes are the open changes, at most one per node.
+                    description: Changes are the open changes. A node has at most
+                      one, besides a demotion.
                     items:
                       description: Change is one open change to one node.
                       properties:
@@ -3167,7 +3168,8 @@ spec:
                 description: Orchestration is the ledger of the operator's decisions.
                 properties:
                   changes:
-                    description: Changes are the open changes, at most one per node.
+                    description: Changes are the open changes. A node has at most
+                      one, besides a demotion.
                     items:
                       description: Change is one open change to one node.
                       properties:
