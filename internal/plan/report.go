@@ -78,6 +78,9 @@ func (p *planner) reportNodes() {
 		case n.joined() && !n.member.Version.IsZero() && n.member.Version != n.pod.Version && !n.outdated():
 			p.wait(stalled(waiting(v1.ReasonUpgradeBlocked, "%s runs %s, not %s", n.name, n.member.Version, n.pod.Version),
 				"Make spec.version and the image agree"))
+		case p.lockedOut(n) && !n.outdated() && (n.staying() || p.ES.Health == v1.HealthRed):
+			p.wait(stalled(waiting(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.name, n.pod.Version),
+				"Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.grant.Name))
 		case !n.joined() && (p.ES != nil || !n.running()):
 			starting = append(starting, n.name)
 		}
@@ -100,7 +103,7 @@ func (p *planner) reportCluster() {
 		if p.ES.Health == v1.HealthRed {
 			p.wait(waiting(v1.ReasonHealthRed, "health is red: some primary shard is not active"))
 		}
-		if p.want.Paused && p.pausedWork() {
+		if p.want.Paused && len(p.out.Waits) == 0 && p.pausedWork() {
 			p.wait(waiting(v1.ReasonPaused, "changes to volumes or awareness are paused"))
 		}
 	case p.uuid == "" && len(p.ledger.Discovery.InitialMasters) > 0:

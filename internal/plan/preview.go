@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+)
+
+// The actions of a forecast.
+const (
+	ActionJoin       = "Join"
+	ActionDrain      = "Drain"
+	ActionLeave      = "Leave"
+	ActionRestart    = "Restart"
+	ActionGrowVolume = "GrowVolume"
+)
+
+// previewWork bounds a preview, in nodes times passes, to about a second.
+const previewWork = 1_000_000
+
+// Forecast is what the planner would do with a spec, if nothing failed and every drain could finish.
+type Forecast struct {
+	Steps []ForecastStep `json:"steps"`
+	// Stalls is where it would stop and wait for a person.
+	Stalls []v1.Wait `json:"stalls,omitempty"`
+}
+
+// ForecastStep is one action on nodes that take it together.
+type ForecastStep struct {
+	Action string   `json:"action"`
+	Nodes  []string `json:"nodes"`
+	// Master is whether the nodes include a master.
+	Master bool `json:"master,omitempty"`
+	// Because names the fields that cause a restart.
+	Because []string `json:"because,omitempty"`
+}
+
+// Preview runs the planner to its end on a model made from the last observation. es is the new spec with
+// the live status. Status does not say where shards are, so a drain's outcome is not foreseen.
+func Preview(es *v1.Elasticsearch, secureSettingsChanged bool) (Forecast, error) {
+	inputs := desired.Inputs{SecureSettings: secureSettingsDigest(es, secureSettingsChanged)}
+	want, err := desired.Resolve(es, inputs)
+	if err != nil {
+		return Forecast{}, err
+	}
+	world := newIdealWorld(es, want)
+	for work := 0; work < previewWork; work += len(world.Pods) + 1 {
+		next := Next(&world.Snapshot)
+		if moved := world.carryOut(&next); !moved {
+			return Forecast{Steps: world.steps, Stalls: slices.DeleteFunc(next.Waits, func(w v1.Wait) bool {
+				return !w.Stalls() && w.Reason != v1.ReasonPaused
+			})}, nil
+		}
+	}
+	return Forecast{}, errors.New("the change is too large to preview")
+}
+
+// secureSettingsDigest stands in for the digest, which only a reader of the Secrets can know.
+func secureSettingsDigest(es *v1.Elasticsearch, changed bool) string {
+	if len(es.Spec.SecureSettings) == 0 {
+		return ""
+	}
+	digest, newest := "changed", int64(0)
+	if ledger := es.Status.Orchestration; ledger != nil && !changed {
+		for _, g := range ledger.Sets {
+			if g.Sequence > newest && g.Template.SecureSettings != "" {
+				digest, newest = g.Template.SecureSettings, g.Sequence
+			}
+		}
+	}
+	return digest
+}
+
+// Summary is the forecast in a few lines, one for each kind of consequence.
+func (f Forecast) Summary() []string {
+	var heads []string
+	nodes := map[string][]string{}
+	for _, step := range f.Steps {
+		head := step.headline()
+		if nodes[head] == nil {
+			heads = append(heads, head)
+		}
+		nodes[head] = union(nodes[head], step.Nodes)
+	}
+	var lines []string
+	for _, head := range heads {
+		const most = 12
+		listed := strings.Join(nodes[head][:min(most, len(nodes[head]))], ", ")
+		if more := len(nodes[head]) - most; more > 0 {
+			listed += fmt.Sprintf(" and %d more", more)
+		}
+		lines = append(lines, head+": "+listed)
+	}
+	for _, w := range f.Stalls {
+		lines = append(lines, "will stop: "+w.String())
+	}
+	return lines
+}
+
+func (s ForecastStep) headline() string {
+	switch {
+	case s.Action == ActionJoin && s.Master:
+		return "masters will join"
+	case s.Action == ActionJoin:
+		return "will join"
+	case s.Action == ActionDrain:
+		return "will be drained"
+	case s.Action == ActionLeave && s.Master:
+		return "masters will leave, one at a time"
+	case s.Action == ActionLeave:
+		return "will leave"
+	case s.Action == ActionGrowVolume:
+		return "volumes will grow, without a restart"
+	}
+	return "will restart because of " + strings.Join(s.Because, ", ")
+}

@@ -1,0 +1,213 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
+	"github.com/shardwright/shardwright/internal/names"
+)
+
+// idealWorld is a cluster without shards in which every step takes effect at once.
+type idealWorld struct {
+	Snapshot
+	es *v1.Elasticsearch
+	// attributes holds what the members last reported.
+	attributes map[string]map[string]string
+	// down holds the pods that were not members. They join when nothing else is left to do.
+	down  map[types.UID]bool
+	made  int
+	steps []ForecastStep
+}
+
+func newIdealWorld(es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
+	w := &idealWorld{es: es, attributes: map[string]map[string]string{}, down: map[types.UID]bool{}}
+	want.OwnBudgets = false
+	w.Snapshot = Snapshot{
+		Now: time.Unix(0, 0), Desired: want, Ledger: es.Status.Orchestration.DeepCopy(), ClusterUUID: es.Status.ClusterUUID,
+		NodeSets: map[string]NodeSet{}, StatefulSets: map[string]StatefulSet{},
+		ES: &esstate.Cluster{
+			UUID: cmp.Or(es.Status.ClusterUUID, "new"), Master: es.Status.ElectedMaster, Health: v1.HealthGreen,
+			Persistent: map[string]string{}, Routing: &esstate.Routing{}, Deprecations: &esstate.Deprecations{},
+		},
+	}
+	if w.Ledger == nil {
+		return w
+	}
+	w.follow()
+	w.steps = nil
+	members := map[string]v1.NodeStatus{}
+	for _, m := range es.Status.Nodes {
+		members[m.Name] = m
+	}
+	for i := range w.Pods {
+		pod := &w.Pods[i]
+		if m, ok := members[pod.Name]; ok {
+			pod.Revision, pod.Version, w.attributes[pod.Name] = m.Revision, esversion.Of(m.Version), m.Attributes
+		} else {
+			w.down[pod.UID], pod.Started, pod.Running = true, false, false
+			pod.Problem = &v1.Wait{Reason: v1.ReasonImagePullFailed}
+		}
+	}
+	w.elect()
+	return w
+}
+
+// carryOut applies a plan, and reports whether anything moved.
+func (w *idealWorld) carryOut(next *Plan) bool {
+	if !next.Acts() {
+		recovering := len(w.down) > 0
+		for i := range w.Pods {
+			w.Pods[i].Started, w.Pods[i].Running, w.Pods[i].Problem = true, true, nil
+		}
+		clear(w.down)
+		w.elect()
+		return recovering
+	}
+	w.Ledger, w.ClusterUUID = next.Ledger, next.ClusterUUID
+	var restarted, drained, grown []string
+	for _, step := range next.Steps {
+		switch step := step.(type) {
+		case DeletePod:
+			restarted = append(restarted, step.Name)
+		case GrowClaim:
+			c := w.claim(step.Name)
+			c.Request, c.Capacity, grown = step.Bytes, step.Bytes, union(grown, []string{c.Node})
+		case StampClaim:
+			w.claim(step.Name).Stamp = step.Stamp
+		case DeleteClaim:
+			w.Claims = slices.DeleteFunc(w.Claims, func(c Claim) bool { return c.Name == step.Name })
+		case PutSettings:
+			drained = w.putSettings(step.Change)
+		case ExcludeVoters:
+			for _, name := range slices.Concat(step.Names, step.IDs) {
+				w.ES.VotingExclusions = append(w.ES.VotingExclusions, esstate.VotingExclusion{ID: name, Name: name})
+			}
+		case ClearVotingExclusions:
+			w.ES.VotingExclusions = nil
+		case WriteNodeSet:
+			w.NodeSets[step.Grant.Name] = NodeSet{Grant: step.Grant.Grant, Replicas: step.Replicas, Scaled: step.Scaled}
+		case RemoveSet:
+			delete(w.NodeSets, step.Set)
+			delete(w.StatefulSets, step.Set)
+		}
+	}
+	w.note(ActionDrain, drained)
+	w.note(ActionGrowVolume, grown)
+	w.restart(restarted)
+	w.follow()
+	w.elect()
+	return true
+}
+
+func (w *idealWorld) claim(name string) *Claim {
+	return &w.Claims[slices.IndexFunc(w.Claims, func(c Claim) bool { return c.Name == name })]
+}
+
+func (w *idealWorld) putSettings(change esstate.SettingsChange) (newlyBarred []string) {
+	before := splitList(w.ES.Persistent[settingExclude])
+	for key, value := range change.Persistent {
+		if delete(w.ES.Persistent, key); value != nil {
+			w.ES.Persistent[key] = *value
+		}
+	}
+	return without(splitList(w.ES.Persistent[settingExclude]), before)
+}
+
+func (w *idealWorld) note(action string, nodes []string) {
+	if len(nodes) == 0 {
+		return
+	}
+	master := slices.ContainsFunc(w.Pods, func(pod Pod) bool { return pod.Roles.Master() && slices.Contains(nodes, pod.Name) })
+	w.steps = append(w.steps, ForecastStep{Action: action, Nodes: nodes, Master: master})
+}
+
+func (w *idealWorld) restart(nodes []string) {
+	w.note(ActionRestart, nodes)
+	for i := range w.Pods {
+		if pod := &w.Pods[i]; slices.Contains(nodes, pod.Name) {
+			set, _, _ := names.ParseNode(w.es.Name, pod.Name)
+			step := &w.steps[len(w.steps)-1]
+			step.Because = union(step.Because, changedFields(w.es, w.es.Status.Orchestration.Set(set), w.Ledger.Set(set)))
+			delete(w.down, pod.UID)
+			*pod = w.newPod(pod.Name, w.Ledger.Set(set))
+		}
+	}
+}
+
+func (w *idealWorld) newPod(name string, g *v1.SetGrant) Pod {
+	w.made++
+	return Pod{
+		Name: name, UID: types.UID(strconv.Itoa(w.made)), Revision: g.Revision, Version: esversion.Of(g.Template.Version),
+		Roles: g.Template.Roles, Ephemeral: !persistent(g.Claims), Started: true, Running: true,
+	}
+}
+
+// follow does the work of the NodeSet and StatefulSet controllers.
+func (w *idealWorld) follow() {
+	w.Discovery = &w.Ledger.Discovery
+	surplus := map[string]bool{}
+	for _, pod := range w.Pods {
+		surplus[pod.Name] = true
+	}
+	for i := range w.Ledger.Sets {
+		g := &w.Ledger.Sets[i]
+		w.StatefulSets[g.Name] = StatefulSet{Sequence: g.Sequence, Replicas: g.Size, Revision: g.Revision, Observed: true}
+		var joined []string
+		for ordinal := range g.Size {
+			name := names.Node(w.es.Name, g.Name, ordinal)
+			if !surplus[name] {
+				w.Pods, joined = append(w.Pods, w.newPod(name, g)), append(joined, name)
+				w.addClaims(name, g)
+			}
+			delete(surplus, name)
+		}
+		w.note(ActionJoin, joined)
+	}
+	for _, pod := range w.Pods {
+		if surplus[pod.Name] {
+			w.note(ActionLeave, []string{pod.Name})
+		}
+	}
+	w.Pods = slices.DeleteFunc(w.Pods, func(pod Pod) bool { return surplus[pod.Name] })
+}
+
+func (w *idealWorld) addClaims(node string, g *v1.SetGrant) {
+	for _, t := range g.Claims {
+		name, size := names.Claim(t.Name, node), t.Spec.Resources.Requests[corev1.ResourceStorage]
+		if !slices.ContainsFunc(w.Claims, func(c Claim) bool { return c.Name == name }) {
+			w.Claims = append(w.Claims, Claim{
+				Name: name, UID: types.UID(name), Node: node, Template: t.Name, Labelled: true, Bound: true, Request: size.Value(), Capacity: size.Value(),
+			})
+		}
+	}
+}
+
+// elect does Elasticsearch's work: running pods are members, and masters that are not excluded vote.
+func (w *idealWorld) elect() {
+	w.ES.Members, w.ES.Voters = nil, nil
+	for _, pod := range w.Pods {
+		if w.down[pod.UID] {
+			continue
+		}
+		attributes := map[string]string{v1.AttributeHost: pod.Name}
+		for _, a := range w.Desired.Awareness {
+			attributes[a.Name] = cmp.Or(w.attributes[pod.Name][a.Name], pod.Name)
+		}
+		w.ES.Members = append(w.ES.Members, esstate.Member{Name: pod.Name, ID: pod.Name, PodUID: pod.UID, Attributes: attributes})
+		if pod.Roles.Master() && !slices.ContainsFunc(w.ES.VotingExclusions, func(e esstate.VotingExclusion) bool { return e.Name == pod.Name }) {
+			w.ES.Voters = append(w.ES.Voters, pod.Name)
+		}
+	}
+	if len(w.ES.Voters) > 0 && !slices.Contains(w.ES.Voters, w.ES.Master) {
+		w.ES.Master = w.ES.Voters[0]
+	}
+}
