@@ -65,7 +65,7 @@ func (f *files) read(cmd *cobra.Command) ([]document, error) {
 		return nil, err
 	}
 	if len(documents) == 0 {
-		return nil, fmt.Errorf("there is no object in %s", strings.Join(f.paths, ", "))
+		return nil, errors.New("the input is empty: it has no object")
 	}
 	return documents, nil
 }

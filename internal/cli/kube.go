@@ -108,8 +108,11 @@ func explain(err error, namespace string) error {
 	case apierrors.IsUnexpectedServerError(err), strings.HasPrefix(err.Error(), "the server could not find"):
 		return fmt.Errorf("this Kubernetes cluster does not serve %s: install the operator, or pick another --context", v1.GroupVersion)
 	}
-	return fmt.Errorf("%w in namespace %s", err, namespace)
+	return missingError{fmt.Errorf("%w in namespace %s", err, namespace)}
 }
+
+// missingError says that an object does not exist.
+type missingError struct{ error }
 
 // completeCluster completes the one argument that names a cluster.
 func (k *kube) completeCluster(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

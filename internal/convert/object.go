@@ -1,10 +1,11 @@
 package convert
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // object is a JSON object. The functions on it leave a value of an unexpected shape where it is, for
@@ -98,7 +99,8 @@ func dropIfEmpty(o object, key string) {
 	}
 }
 
-// walk visits a value and then all that is in it, in a fixed order.
+// walk visits a value and then all that is in it, in a fixed order. Within a pod, paths give named items
+// by name, because conversion removes some and the indexes are no longer the input's.
 func walk(path string, value any, visit func(path string, value any)) {
 	visit(path, value)
 	switch value := value.(type) {
@@ -108,7 +110,11 @@ func walk(path string, value any, visit func(path string, value any)) {
 		}
 	case []any:
 		for i, item := range value {
-			walk(fmt.Sprintf("%s[%d]", path, i), item, visit)
+			label := strconv.Itoa(i)
+			if o, _ := item.(object); text(o, "name") != "" && strings.Contains(path, ".podTemplate.") {
+				label = text(o, "name")
+			}
+			walk(path+"["+label+"]", item, visit)
 		}
 	}
 }

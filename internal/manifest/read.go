@@ -119,45 +119,15 @@ func toJSON(document []byte) ([]byte, error) {
 	}
 }
 
-// locate restates a parser's error with the file's line numbers, and adds the likely cause.
-func locate(document []byte, line int, err error) error {
-	if _, shifted := toJSON(append(bytes.Repeat([]byte("\n"), line-1), document...)); shifted != nil {
-		err = shifted
-	}
-	message := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")
-	message = strings.TrimPrefix(message, "unmarshal errors: ")
-	if !strings.HasPrefix(message, "line ") {
-		message = fmt.Sprintf("the document at line %d: %s", line, message)
-	}
-	return errors.New(message + hint(document, line))
-}
-
-// hint points at what is hard to see in an editor, or is no YAML yet.
-func hint(document []byte, line int) string {
-	for text := range strings.Lines(string(document)) {
-		indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-		switch {
-		case strings.Contains(indent, "\t"):
-			return fmt.Sprintf(" (line %d is indented with a tab: use spaces)", line)
-		case strings.Contains(text, "\u00a0"):
-			return fmt.Sprintf(" (line %d has a no-break space, as text from a web page can: use plain spaces)", line)
-		case strings.Contains(text, "\ufeff"):
-			return fmt.Sprintf(" (line %d has a byte order mark, as joined files can: remove it)", line)
-		case strings.Contains(text, "{{"):
-			return fmt.Sprintf(" (line %d looks like a template: render it first)", line)
-		}
-		line++
-	}
-	return ""
-}
-
 func unpack(documents []Document, value any, at Document) ([]Document, error) {
 	items, isList := value.([]any)
 	if !isList {
 		object, _ := value.(map[string]any)
 		at.Unstructured = &unstructured.Unstructured{Object: object}
-		if at.GetAPIVersion() == "" || at.GetKind() == "" {
-			return nil, errors.New("is not a Kubernetes object: it needs an apiVersion and a kind" + hint(at.YAML, at.Line))
+		for _, key := range []string{"apiVersion", "kind"} {
+			if text, _ := object[key].(string); text == "" {
+				return nil, fmt.Errorf("has no %s, so it is not a Kubernetes object%s", key, hint(at.YAML, at.Line))
+			}
 		}
 		if !strings.HasSuffix(at.GetKind(), "List") || !at.IsList() {
 			return append(documents, at), nil
