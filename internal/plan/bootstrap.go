@@ -121,6 +121,12 @@ func (p *planner) masterless() bool {
 	return since != nil && p.Now.Sub(since.Time) >= electionTime
 }
 
+// mastersBroken reports whether there is no master, and will be none until a master's pod is repaired.
+func (p *planner) mastersBroken() bool {
+	return p.ES == nil && p.find(func(n *node) bool { return n.master() && n.broken() }) != nil &&
+		(p.masterless() || p.find(func(n *node) bool { return n.master() && n.pod != nil && n.pod.Running }) == nil)
+}
+
 // recoverMasters gives a bootstrap list to masters that cannot elect without one. Nodes whose disks
 // already hold a voting configuration ignore it.
 func (p *planner) recoverMasters() {

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
 	"github.com/shardwright/shardwright/internal/esversion"
@@ -36,14 +34,18 @@ func (p *planner) mayRelease(g *v1.SetGrant, want *desired.Set) *v1.Wait {
 	if esversion.Of(g.Template.Version) != p.want.Version || p.want.Version.Less(esversion.Of(p.ledger.HighestVersion)) {
 		w = p.mayRunVersion(g)
 	}
-	if w = cmp.Or(w, p.mayChangeRoles(g, want), p.awarenessOff(g, want)); w == nil || w.Stalls() {
+	if w = gravest(w, p.mayChangeRoles(g, want), p.awarenessOff(g, want)); w == nil || w.Stalls() {
 		return w
 	}
 	// What the template waits for may in turn be waiting for the pod that it would repair.
-	if n := p.brokenIn(g); n != nil && n.pod.Problem.Stalls() && w.Reason != v1.ReasonAwareness {
+	switch n := p.brokenIn(g); {
+	case n == nil || !n.pod.Problem.Stalls() || w.Reason == v1.ReasonAwareness:
+		return w
+	case w.Reason == v1.ReasonUpgradeOrder && esversion.Of(p.ledger.HighestVersion) == p.want.Version:
+		return stalled(w, "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without %s, which cannot start", n.name)
+	default:
 		return stalled(w, "If this edit also repairs %s, which cannot start, apply the repair alone first", n.name)
 	}
-	return w
 }
 
 func (p *planner) brokenIn(g *v1.SetGrant) *node {

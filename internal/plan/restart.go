@@ -168,10 +168,13 @@ func (p *planner) down(n *node) bool {
 		return true
 	case p.ES != nil:
 		return n.member == nil
+	case !n.master():
+		// The masters' repair may come with their new version, which they get last.
+		return p.mastersBroken() && n.pod.Version != esversion.Of(n.grant.Template.Version)
 	}
 	// A granted restart of one of two masters was announced as an outage, and may itself have caused this one.
 	retry := n.has(v1.ChangeRestart) && !n.restartPending() && p.fewMasters()
-	return n.master() && (p.masterless() || retry)
+	return p.masterless() || retry
 }
 
 // scratchExpendable holds the deletion of a pod whose data would go with it.

@@ -24,6 +24,8 @@ const (
 	noteForcedPrefix  = notePrefix + "forced."
 	// wasUnset is the note of an override whose setting had no value.
 	wasUnset = "unset"
+	// addedNothing is the note of a list that already held all that the operator needs.
+	addedNothing = "-"
 )
 
 // writeSettings recomputes all that the operator keeps in Elasticsearch, and writes what differs.
@@ -55,12 +57,19 @@ type settingsEdit struct{ persistent, transient layer }
 // list makes ours the operator's part of a list that administrators use too. A transient value masks the
 // persistent one, so for as long as an administrator has one, ours is added there as well.
 func (e *settingsEdit) list(key, note string, ours []string) {
-	e.persistent.merge(key, note, ours)
-	_, masked := e.transient.current[key]
-	if _, noted := e.transient.current[note]; !masked || (noted && len(e.transient.theirs(key, note)) == 0) {
+	e.persistent.merge(key, note, e.persistent.theirs(key, note), ours)
+	value, masked := e.transient.current[key]
+	added, noted := e.transient.current[note]
+	if !noted {
+		added = e.persistent.current[note] // the administrator may have copied what was in force
+	}
+	theirs := without(splitList(value), splitList(added))
+	if !masked || (added != "" && len(theirs) == 0) {
 		ours = nil
 	}
-	e.transient.merge(key, note, ours)
+	if masked || noted {
+		e.transient.merge(key, note, theirs, ours)
+	}
 }
 
 // override gives a setting a value for a while, in the layer that is in force, and then puts back what
@@ -123,14 +132,15 @@ func (l *layer) theirs(key, note string) []string {
 	return without(splitList(l.current[key]), splitList(l.current[note]))
 }
 
-func (l *layer) merge(key, note string, ours []string) {
-	if _, noted := l.current[note]; !noted && len(ours) == 0 {
-		return
+func (l *layer) merge(key, note string, theirs, ours []string) {
+	added := without(ours, theirs)
+	if all := slices.Concat(theirs, added); !slices.Equal(all, splitList(l.current[key])) {
+		l.setList(key, all)
 	}
-	theirs := l.theirs(key, note)
-	ours = without(ours, theirs)
-	l.setList(key, slices.Concat(theirs, ours))
-	l.setList(note, ours)
+	if len(added) == 0 && len(ours) > 0 {
+		added = []string{addedNothing}
+	}
+	l.setList(note, added)
 }
 
 func (l *layer) restore(key, note, value string) {

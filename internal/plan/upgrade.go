@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esstate"
 	"github.com/shardwright/shardwright/internal/esversion"
 )
 
@@ -28,10 +30,22 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 	if p.uuid == "" || (g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)) && p.want.Version == highest) {
 		return nil
 	}
-	if w := p.noCriticalDeprecations(); w != nil {
-		return w
+	return cmp.Or(p.noVersionLeftBehind(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
+}
+
+// noVersionLeftBehind holds a second change of version while the first, though it has not started, cannot
+// be taken back from every set at once.
+func (p *planner) noVersionLeftBehind(highest esversion.Version) *v1.Wait {
+	n := p.find(func(n *node) bool {
+		granted := esversion.Of(n.grant.Template.Version)
+		return n.granted() && highest.Less(granted) && granted != p.want.Version && highest != p.want.Version &&
+			(n.want == nil || n.want.Size == 0 || !slices.Equal(n.grant.Template.Roles, n.want.Template.Roles))
+	})
+	if n == nil {
+		return nil
 	}
-	return p.inUpgradeOrder(g)
+	return stalled(waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s", p.want.Version, n.grant.Name, n.grant.Template.Version),
+		"Set spec.version to %s until that set has been changed or removed", highest)
 }
 
 // noVersionAboutToStart holds a change of mind while a pod may yet stamp its disk with the last version.
@@ -117,21 +131,32 @@ func setRank(g *v1.SetGrant, want *desired.Set) int {
 	return max(rank(g.Template.Roles), rank(want.Template.Roles))
 }
 
-// inUpgradeOrder holds a set until those before it are members on the new version. Nodes that are being
-// drained do not count, since their shards may have nowhere to go but a later set.
+// goesBefore reports whether a node has to have the new version, or be gone, before a set gets it.
+// Running masters wait for every other node, since one that is older than all members cannot join again.
+// Other sets do not wait for nodes that are being drained, whose shards may have nowhere else to go.
+func (p *planner) goesBefore(n *node, g *v1.SetGrant) bool {
+	switch {
+	case !n.granted() || n.master():
+		return false
+	case g.Size > 0 && g.Template.Roles.Master():
+		return true
+	}
+	return n.staying() && !n.shedsData() && setRank(n.grant, n.want) < setRank(g, p.want.Set(g.Name))
+}
+
+// upgraded reports whether a node is a member on the spec's version or, with no master to join, runs it.
+func (p *planner) upgraded(n *node) bool {
+	return n.pod != nil && n.pod.Version == p.want.Version && (n.joined() || (n.running() && p.mastersBroken()))
+}
+
+// inUpgradeOrder holds a set until those before it have been upgraded.
 func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	own := setRank(g, p.want.Set(g.Name))
 	if g.Size == 0 && own != rankMaster {
 		return nil
 	}
-	behind := p.find(func(n *node) bool {
-		if !n.staying() || n.shedsData() || n.master() || setRank(n.grant, n.want) >= own {
-			return false
-		}
-		return n.pod == nil || n.pod.Version != p.want.Version || (!n.joined() && p.mixedVersions())
-	})
-	if behind != nil && p.mixedVersions() {
-		return waiting(v1.ReasonUpgradeOrder, "node set %q gets %s after %s has joined on it", g.Name, p.want.Version, behind.name)
+	if n := p.find(func(n *node) bool { return p.goesBefore(n, g) && !p.upgraded(n) }); n != nil && p.mixedVersions() {
+		return waiting(v1.ReasonUpgradeOrder, "node set %q gets %s after %s has joined on it, or left", g.Name, p.want.Version, n.name)
 	}
 	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
 		return nil
@@ -143,6 +168,13 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 		return waiting(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.grant.Name)
 	}
 	return nil
+}
+
+// lockedOut reports whether a node is refused for being older than every member.
+func (p *planner) lockedOut(n *node) bool {
+	return p.ES != nil && n.member == nil && n.running() && !slices.ContainsFunc(p.ES.Members, func(m esstate.Member) bool {
+		return !n.pod.Version.Less(m.Version) || (m.Version.Major == n.pod.Version.Major && m.Version.Major < 8)
+	})
 }
 
 // mixedVersions reports whether some node has yet to get the spec's version.

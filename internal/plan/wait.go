@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,14 @@ func waiting(reason, format string, args ...any) *v1.Wait {
 func stalled(w *v1.Wait, format string, args ...any) *v1.Wait {
 	w.Remedy = fmt.Sprintf(format, args...)
 	return w
+}
+
+// gravest is the first objection that needs a person, or else the first.
+func gravest(objections ...*v1.Wait) *v1.Wait {
+	if i := slices.IndexFunc(objections, func(w *v1.Wait) bool { return w != nil && w.Stalls() }); i >= 0 {
+		return objections[i]
+	}
+	return cmp.Or(objections...)
 }
 
 // blocked reports whether a guard has objected, and keeps its reason.

@@ -111,6 +111,9 @@ func (p *planner) quorumRaised(what string) *v1.Wait {
 	if masters := p.count((*node).master); masters > 1 && p.joinedMasters() < majority(masters+1) {
 		return waiting(v1.ReasonQuorum, "%s needs a quorum of %d, and only %d masters are members", what, majority(masters+1), p.joinedMasters())
 	}
+	if sole := p.ledger.Discovery.SoleMaster; sole != "" {
+		return waiting(v1.ReasonQuorum, "%s waits until %s no longer has a quorum of 1", what, sole)
+	}
 	p.joinPrepared = true
 	w := p.quorumInForce(what)
 	p.joinPrepared = w != nil

@@ -23,7 +23,7 @@ func (w *world) converge() {
 	w.monitor.lastStall = v1.Wait{}
 	for removed := range 2 * len(obstacles) {
 		if w.rest(); w.outcome.Plan.Settled() && !w.kube.object().spec.paused {
-			if w.calm && removed == 0 && w.monitor.lastStall.Stalls() {
+			if w.calm && removed == 0 && w.es.health() == v1.HealthGreen && w.monitor.lastStall.Stalls() {
 				w.violate("L5", "a person was called for nothing: %v", w.monitor.lastStall)
 			}
 			w.checkSettled()

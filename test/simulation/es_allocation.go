@@ -40,11 +40,8 @@ func (e *elastic) advance(s *shard, i int, enable string) {
 	switch {
 	case c.node == nil && i == 0 && len(s.inSync) > 0:
 		// An existing primary goes wherever its data is, whatever the deciders say.
-		for _, p := range e.members {
-			if c.node == nil && p.data && !p.dead && slices.Contains(s.inSync, p.disk) {
-				c.node = p
-				e.changes++
-			}
+		if c.node = e.holder(s); c.node != nil {
+			e.changes++
 		}
 	case c.node == nil:
 		if enabled && (i == 0 || primary.active) {
@@ -63,6 +60,33 @@ func (e *elastic) advance(s *shard, i int, enable string) {
 	case enabled && e.misplaced(s, c, c.node) != "":
 		e.relocate(s, c)
 	}
+}
+
+// holder is a member with a current copy on its disk, or nil.
+func (e *elastic) holder(s *shard) *process {
+	for _, p := range e.members {
+		if p.data && !p.dead && slices.Contains(s.inSync, p.disk) {
+			return p
+		}
+	}
+	return nil
+}
+
+// aboutToAssign reports whether an unassigned copy has a place, and waits only for the master to find it.
+func (e *elastic) aboutToAssign(s *shard) bool {
+	if s.unrouted || s.copies[0].node == nil {
+		return !s.unrouted && e.holder(s) != nil
+	}
+	for i := range s.copies {
+		c := &s.copies[i]
+		fits := func(p *process) bool {
+			return e.refusal(s, c, p) == "" && (p.disk.files&s.bit != 0 || !e.now.Before(c.delayedUntil))
+		}
+		if c.node == nil && s.copies[0].active && e.setting(settingEnable) == "" && slices.ContainsFunc(e.members, fits) {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *elastic) assign(s *shard, c *shardCopy) {

@@ -17,7 +17,7 @@ var (
 // observe is the elected master's answer.
 func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 	cluster := &esstate.Cluster{
-		UUID: e.uuid, Master: e.master.name, Health: e.health(), Fetching: e.fetching,
+		UUID: e.uuid, Master: e.master.name, Health: e.health(), Fetching: e.fetching || slices.ContainsFunc(e.shards, e.aboutToAssign),
 		Members: make([]esstate.Member, len(e.members)),
 		Voters:  e.committed, Reconfiguring: !slices.Equal(e.committed, e.accepted), VotingExclusions: e.votingExclusions,
 		Persistent: e.persistent, Transient: e.transient,

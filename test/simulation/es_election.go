@@ -169,4 +169,5 @@ func (e *elastic) recoverFromDisk() {
 	}
 	e.transient, e.fetching = nil, len(e.shards) > 0
 	e.applySettings()
+	e.monitor.adminExcluded = slices.Clone(e.monitor.adminPersisted)
 }

@@ -152,7 +152,7 @@ func deleteAndReapply(w *world) {
 	deleteAll(&k.statefulSets)
 	deleteAll(&k.discovery)
 	deleteAll(&k.budgets)
-	w.delayed, w.monitor.inFlight, w.monitor.leaving, w.monitor.blind = nil, nil, nil, true
+	w.delayed, w.monitor.leaving, w.monitor.blind = nil, nil, true
 	for _, p := range k.pods.live() {
 		w.deletePod("kube", p, "is collected")
 	}
@@ -188,6 +188,7 @@ func (w *world) adminExclude(node string, transient bool) {
 		w.happen("ADMIN", "excludes", node, "in the transient settings")
 	} else {
 		w.es.changeSettings(esstate.SettingsChange{Persistent: change})
+		w.monitor.adminPersisted = append(w.monitor.adminPersisted, node)
 		w.happen("ADMIN", "excludes", node)
 	}
 }
@@ -202,7 +203,7 @@ func (w *world) adminReadmits() {
 		return map[string]*string{settingExclude: new(strings.Join(rest, ","))}
 	}
 	w.es.changeSettings(esstate.SettingsChange{Persistent: without(w.es.persistent), Transient: without(w.es.transient)})
-	w.monitor.adminExcluded = nil
+	w.monitor.adminExcluded, w.monitor.adminPersisted = nil, nil
 	w.happen("ADMIN", "takes back the own exclusions")
 }
 

@@ -19,8 +19,9 @@ type monitor struct {
 	leaving []*process
 	// provenEmpty holds the disks that were shown to hold nothing when their node's removal was committed.
 	provenEmpty []*disk
-	// adminExcluded names the nodes that an administrator has barred from allocation.
-	adminExcluded []string
+	// adminExcluded names the nodes that an administrator has barred from allocation, and adminPersisted
+	// those of them that a full restart does not forget.
+	adminExcluded, adminPersisted []string
 	// blind is whether the operator has had to start pods without knowing what steers allocation.
 	blind bool
 	// announced holds the reasons of the warnings that the operator has given.
@@ -31,8 +32,10 @@ type monitor struct {
 
 // truth is how things really stood at the operator's last fresh observation.
 type truth struct {
-	wish                *desired.Cluster
-	formed, hasMaster   bool
+	wish              *desired.Cluster
+	formed, hasMaster bool
+	// answered is whether the operator got to see any of it.
+	answered            bool
 	zen1                bool
 	nodes               []nodeTruth
 	claims              []*claim
@@ -52,7 +55,9 @@ type nodeTruth struct {
 	stopped bool
 }
 
-func (n *nodeTruth) up() bool { return n != nil && n.member && n.Running && !n.Terminating && !n.stopped }
+func (n *nodeTruth) up() bool {
+	return n != nil && n.member && n.Running && !n.Terminating && !n.stopped
+}
 
 func (m *monitor) observed(pods []*pod, claims []*claim, wish *desired.Cluster) {
 	e := &m.es
@@ -107,12 +112,6 @@ func (t *truth) surplus(at slot) bool {
 	return set == nil || at.ordinal >= set.Size
 }
 
-// draining reports whether a node is to leave or to lose its data role. Its shards may have nowhere to go
-// but a set of masters, so the upgrade order does not wait for it.
-func (t *truth) draining(n nodeTruth) bool {
-	return t.surplus(n.slot) || (n.Roles.Data() && !t.wish.Set(n.set).Template.Roles.Data())
-}
-
 func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }
 
 // recorded judges a decision.
@@ -152,12 +151,13 @@ func (m *monitor) recorded(before, after *object) {
 			m.violate("paused", "the grant of %s changes", next.Name)
 		}
 		m.resized(old, next, before.ledger)
-		m.released(old, next)
+		m.released(old, next, after.ledger)
 	}
 }
 
 // checkRebuilt judges a first ledger, which must not take a missing one to mean zero.
 func (m *monitor) checkRebuilt(ledger *v1.Orchestration) {
+	m.inFlight = nil
 	for _, s := range m.kube.statefulSets.live() {
 		set := ledger.Set(s.set)
 		if (set == nil && s.grant.Size > 0) || (set != nil && set.Sequence < s.grant.Sequence) {

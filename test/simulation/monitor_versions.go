@@ -42,18 +42,27 @@ func (m *monitor) podCreated(p *pod) {
 }
 
 // released judges the template from which a set's pods will be made from now on.
-func (m *monitor) released(old, next *v1.SetGrant) {
+func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
+	t := &m.truth
+	if len(next.Template.Attributes) < len(old.Template.Attributes) && !t.answered &&
+		slices.ContainsFunc(t.nodes, func(n nodeTruth) bool { return n.set == next.Name && n.Problem != nil }) {
+		m.blind = true // the attribute may be the very thing that keeps the cluster down
+	}
 	if next.Size == 0 || (old.Size > 0 && old.Template.Version == next.Template.Version) {
 		return
 	}
-	t := &m.truth
+	// A node that is past its commit, or whose next pod is a master, is not one of the other nodes.
+	exempt := func(n nodeTruth) bool {
+		set := ledger.Set(n.set)
+		return set == nil || n.ordinal >= set.Size || set.Template.Roles.Master()
+	}
 	from, to := esversion.Of(old.Template.Version), esversion.Of(next.Template.Version)
 	for _, n := range t.nodes {
 		switch {
 		case !n.Started || n.Version == to:
 		case n.set == next.Name && esversion.CheckUpgrade(n.Version, to) != nil:
 			m.violate("S8", "set %s goes to %s although %s has started on %s", next.Name, to, n.Name, n.Version)
-		case next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.member && !n.Roles.Master() && n.Version.Less(to) && !t.draining(n):
+		case old.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):
 			m.violate("S8", "masters of set %s go to %s before %s has", next.Name, to, n.Name)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
-	vouchForVolumes, describeClaims, bringBackLastCopies,
+	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies,
 }
 
 // editIf makes a change to the spec, if it reports that there was something to change.
@@ -209,6 +209,38 @@ func repairAlone(w *world) bool {
 				if s.version != version && !esversion.Of(version).Less(esversion.Of(w.kube.object().ledger.HighestVersion)) {
 					s.version, changed = version, true
 				}
+			}
+		}
+		return changed
+	})
+}
+
+// spareMoreNodes is for a pod that cannot start, uses up the budget, and is repaired late in an upgrade.
+func spareMoreNodes(w *world) bool {
+	return slices.ContainsFunc(w.kube.pods.live(), func(p *pod) bool { return p.Problem != nil && p.Version.Less(w.kube.highestStamped()) }) &&
+		w.editIf(func(s *spec) bool {
+			bounded := s.maxUnavailable == nil || *s.maxUnavailable >= 0
+			s.maxUnavailable = new(int32(-1))
+			return bounded
+		})
+}
+
+// finishUpgradeFirst splits an edit that changes the version and also removes nodes or roles, where each holds up the other.
+func finishUpgradeFirst(w *world) bool {
+	wish := w.kube.object().wish(w.kube.nodeSets.live())
+	reshaped := func(g v1.SetGrant) bool {
+		set := wish.Set(g.Name)
+		return g.Size > 0 && (set == nil || set.Size < g.Size || !slices.Equal(set.Template.Roles, g.Template.Roles))
+	}
+	return slices.ContainsFunc(w.grants(), reshaped) && w.editIf(func(s *spec) (changed bool) {
+		highest := w.kube.object().ledger.HighestVersion
+		if s.version != highest {
+			s.version = highest
+			return highest != ""
+		}
+		if slices.ContainsFunc(w.kube.pods.live(), func(p *pod) bool { return p.template.Version != highest }) {
+			for _, g := range w.grants() {
+				changed = (g.Size > 0 && s.restore(g.Name, g.Template.Roles, g.Size, len(g.Claims) == 0)) || changed
 			}
 		}
 		return changed

@@ -51,6 +51,7 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 		c.note("operator", "gets no answer from Elasticsearch")
 		return nil, errSilence
 	}
+	c.monitor.truth.answered = true
 	return c.es.observe(query), nil
 }
 
