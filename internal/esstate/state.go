@@ -107,7 +107,9 @@ type Shard struct {
 	Node    string // by name; empty if unassigned
 	Target  string // by name; where it is relocating to
 	// New is true for an inactive primary that has never held data, so that no disk has a copy of it.
-	New   bool
+	New bool
+	// Delayed is true for an unassigned replica that is waiting for its node to return.
+	Delayed bool
 	Bytes int64
 }
 
