@@ -110,7 +110,7 @@ func (p *planner) mayRestart(batch []*node) *v1.Wait {
 	}
 	if s := p.lastCopy(batch, false); s != nil && p.count(func(n *node) bool { return n.granted() && n.roles().Data() }) > 1 {
 		w := waiting(v1.ReasonLastCopy, "%s would stop the last active copy of %s, on %s", what, s, s.Node)
-		if len(batch) == 1 && len(p.unavailable()) == 0 && p.recovered() == nil {
+		if len(batch) == 1 && len(p.unavailable()) == 0 && p.recovered() == nil && !p.dataNodesInFlux() {
 			return stalled(w, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0")
 		}
 		return w

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esstate"
 )
 
 // drainRemedies says what to do about each of Elasticsearch's allocation deciders.
@@ -34,9 +35,12 @@ func (p *planner) drainProgress(n *node) *v1.Wait {
 
 // dataNodesInFlux reports whether a shard that has no place may soon get one, so that nobody need be called.
 func (p *planner) dataNodesInFlux() bool {
-	return p.ES.Fetching || p.reallocationDelayed() || p.find(func(n *node) bool {
-		return n.granted() && n.data() && (n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
-	}) != nil
+	coming := func(n *node) bool {
+		gainsRole := n.staying() && !n.roles().Data()
+		return n.granted() && n.data() && (gainsRole || n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
+	}
+	return p.ES.Fetching || p.reallocationDelayed() || p.find(coming) != nil ||
+		slices.ContainsFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
 }
 
 // barred reports whether the exclusion in force names a node.

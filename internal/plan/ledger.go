@@ -27,7 +27,7 @@ func (p *planner) openLedger() bool {
 			p.wait(waiting(v1.ReasonPaused, "nothing is created while spec.paused is true"))
 			return false
 		}
-		p.ledger = &v1.Orchestration{Sequence: highest + 1}
+		p.ledger, p.rebuilt = &v1.Orchestration{Sequence: highest + 1}, true
 		if p.blocked(p.rebuild()) {
 			return false
 		}

@@ -28,6 +28,8 @@ type planner struct {
 	uuid   string
 	nodes  []*node
 	byName map[string]*node
+	// rebuilt is whether the ledger is new. It is then recorded before anything is decided from it.
+	rebuilt bool
 	// missing is the capacity that the spec asks for and has not been granted.
 	missing shortfall
 	// joinPrepared is whether a zen1 master waits only for the quorum to be raised.
@@ -45,7 +47,7 @@ func Next(s *Snapshot) Plan {
 	p.indexNodes()
 	p.noteFacts()
 	p.closeChanges()
-	if !p.want.Paused && !p.startOver() {
+	if !p.want.Paused && !p.rebuilt && !p.startOver() {
 		p.recoverMasters()
 		p.releaseTemplates()
 		p.grow()

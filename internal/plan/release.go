@@ -19,7 +19,7 @@ func (p *planner) releaseTemplates() {
 		case p.empty(g):
 			g.Revision, g.Template, g.Claims = want.Revision, want.Template, want.Claims
 			p.regrant(g)
-		case want.Size == 0 && p.brokenIn(g) == nil: // its nodes are only waiting to leave
+		case want.Size == 0 && p.brokenIn(g) == nil && p.uuid != "": // its nodes are only waiting to leave
 		case !p.blocked(p.mayRelease(g, want)):
 			p.listForWholeRestart(g, want)
 			g.Revision, g.Template = want.Revision, want.Template

@@ -27,10 +27,22 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 			"Set spec.version to %s until that upgrade is over", highest)
 	}
 	// Replacing a version that never started, such as a mistyped one, is a repair and has no order.
-	if p.uuid == "" || (g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)) && p.want.Version == highest) {
+	if p.want.Version == highest && (p.uuid == "" || (g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)))) {
 		return nil
 	}
+	if p.uuid == "" {
+		return p.cannotForm()
+	}
 	return cmp.Or(p.noVersionLeftBehind(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
+}
+
+// cannotForm lets a new version be the repair of a cluster that does not form. One that is merely
+// starting is upgraded in order, once it has been seen.
+func (p *planner) cannotForm() *v1.Wait {
+	if p.masterless() || p.find(func(n *node) bool { return n.master() && n.broken() }) != nil {
+		return nil
+	}
+	return waiting(v1.ReasonUpgradeOrder, "the upgrade to %s waits until the cluster has formed", p.want.Version)
 }
 
 // noVersionLeftBehind holds a second change of version while the first, though it has not started, cannot
@@ -160,6 +172,9 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	}
 	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
 		return nil
+	}
+	if p.brokenIn(g) != nil && esversion.Of(p.ledger.HighestVersion) == p.want.Version {
+		return nil // its size waits for the repair, which can no longer come without the version
 	}
 	resizing := p.find(func(n *node) bool {
 		return n.master() && (!n.staying() || n.has(v1.ChangeJoin) || n.grant.Size < n.want.Size)

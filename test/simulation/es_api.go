@@ -50,6 +50,7 @@ func (e *elastic) routing(draining []string) *esstate.Routing {
 		for i := range s.copies {
 			c := &s.copies[i]
 			listed := esstate.Shard{Index: s.index, Primary: i == 0, State: c.state(), New: i == 0 && len(s.inSync) == 0}
+			listed.Delayed = i > 0 && c.node == nil && e.now.Before(c.delayedUntil)
 			if c.node != nil {
 				listed.Node = c.node.name
 			}

@@ -167,6 +167,9 @@ func (e *elastic) recoverFromDisk() {
 	for len(e.members) > 0 {
 		e.drop(e.members[0])
 	}
+	for _, s := range e.shards {
+		clear(s.copies)
+	}
 	e.transient, e.fetching = nil, len(e.shards) > 0
 	e.applySettings()
 	e.monitor.adminExcluded = slices.Clone(e.monitor.adminPersisted)

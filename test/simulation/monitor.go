@@ -107,6 +107,14 @@ func (t *truth) claim(at slot) *claim {
 	return nil
 }
 
+// roles are those of a node's pod or, without one, those that it will start with.
+func (t *truth) roles(set *v1.SetGrant, ordinal int32) v1.Roles {
+	if n := t.node(slot{set.Name, ordinal}); n != nil {
+		return n.Roles
+	}
+	return set.Template.Roles
+}
+
 func (t *truth) surplus(at slot) bool {
 	set := t.wish.Set(at.set)
 	return set == nil || at.ordinal >= set.Size
@@ -125,6 +133,7 @@ func (m *monitor) recorded(before, after *object) {
 		}
 	}
 	m.checkIdentity(before, after)
+	m.inFlight = slices.DeleteFunc(m.inFlight, m.ended)
 	m.abandon(after.ledger.Changes)
 	if before.ledger == nil {
 		m.checkRebuilt(after.ledger)

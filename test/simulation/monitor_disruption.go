@@ -25,7 +25,7 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 		m.violate("S3", "%s is restarted without a recorded decision", p.Name)
 	}
 	if p.Roles.Master() {
-		if m.masters(o.ledger) <= 2 {
+		if m.fewMasters(o.ledger) {
 			n.stopped = true
 			return
 		}
@@ -44,7 +44,7 @@ func (m *monitor) stopped(n *nodeTruth, ledger *v1.Orchestration, leaves bool) {
 			at := slot{set.Name, ordinal}
 			if other := t.node(at); !other.up() && ((other != nil && other.member) || !t.surplus(at)) {
 				down++
-				oneZone = oneZone && set.Template.Roles.Data() && zoneNames[ordinal%m.kube.zones] == n.zone
+				oneZone = oneZone && t.roles(&set, ordinal).Data() && zoneNames[ordinal%m.kube.zones] == n.zone
 			}
 		}
 	}
@@ -78,8 +78,10 @@ func (m *monitor) checkCopies(n *nodeTruth) {
 // soleDataNode reports whether no other node could hold a replica.
 func (m *monitor) soleDataNode(n *nodeTruth, ledger *v1.Orchestration) bool {
 	for _, set := range ledger.Sets {
-		if set.Template.Roles.Data() && set.Size > 0 && (set.Name != n.set || set.Size > 1) {
-			return false
+		for ordinal := range set.Size {
+			if m.truth.roles(&set, ordinal).Data() && (slot{set.Name, ordinal}) != n.slot {
+				return false
+			}
 		}
 	}
 	return true
@@ -93,9 +95,9 @@ func (m *monitor) checkEvictions(evicted []*process) {
 	}
 	ledger := m.kube.object().ledger
 	for _, p := range evicted {
-		if p.master && p.member && m.masters(ledger) > 2 {
+		if p.master && p.member && !m.fewMasters(ledger) {
 			voters := slices.DeleteFunc(slices.Clone(m.es.members), func(p *process) bool { return !p.master || !stays(p) })
-			if (m.es.zen1 || m.es.votes(p.disk)) && len(m.es.committed) != 1 && !m.es.quorate(m.es.master, voters) {
+			if (m.es.zen1 || m.es.votes(p.disk)) && !m.es.quorate(m.es.master, voters) {
 				m.violate("budgets", "the eviction of %s takes the quorum", p.name)
 			}
 		}

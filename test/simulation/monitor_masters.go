@@ -95,12 +95,23 @@ func (m *monitor) checkMajority(without *nodeTruth, masters int) {
 func (m *monitor) masters(ledger *v1.Orchestration) (count int) {
 	for _, set := range ledger.Sets {
 		for ordinal := range set.Size {
-			if n := m.truth.node(slot{set.Name, ordinal}); (n != nil && n.Roles.Master()) || (n == nil && set.Template.Roles.Master()) {
+			if m.truth.roles(&set, ordinal).Master() {
 				count++
 			}
 		}
 	}
 	return count
+}
+
+// fewMasters reports whether at most two masters may vote, so that a restart can be an outage.
+func (m *monitor) fewMasters(ledger *v1.Orchestration) bool {
+	masters := m.masters(ledger)
+	for _, n := range m.truth.nodes {
+		if n.Roles.Master() && slices.ContainsFunc(m.es.votingExclusions, func(x esstate.VotingExclusion) bool { return x.Name == n.Name }) {
+			masters--
+		}
+	}
+	return masters <= 2
 }
 
 // checkMinimumMasters is S6, against every master that runs or that a StatefulSet could start.

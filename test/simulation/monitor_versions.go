@@ -80,7 +80,7 @@ func (m *monitor) started(p *pod) {
 			m.violate("S8", "%s starts on %s while %s and %s run", p.Name, p.Version, other, running.version)
 		}
 	}
-	if p.Roles.Data() && p.process.zone == "" && m.es.aware() && !p.Terminating && !m.blind {
-		m.violate("S14", "%s starts without the attribute that steers allocation", p.Name)
+	if p.disk.files != 0 && p.process.zone == "" && m.es.aware() && !p.Terminating && !m.blind {
+		m.violate("S14", "%s starts on its shards without the attribute that steers allocation", p.Name)
 	}
 }

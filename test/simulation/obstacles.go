@@ -38,10 +38,14 @@ func correctTemplates(w *world) bool {
 	})
 }
 
-// correctVersion replaces a version that does not exist, or that some disk cannot go to.
+// correctVersion replaces a version that does not exist, that some disk cannot go to, or that would be a third.
 func correctVersion(w *world) bool {
 	return w.editIf(func(s *spec) bool {
 		highest, wanted := w.kube.highestStamped(), esversion.Of(s.version)
+		tooOld := func(c *claim) bool {
+			v := c.Stamp.Version
+			return !v.IsZero() && !c.Stamp.Retired && (esversion.CheckUpgrade(v, wanted) != nil || v.Less(highest))
+		}
 		if ledger := w.kube.object().ledger; ledger != nil && highest.Less(esversion.Of(ledger.HighestVersion)) {
 			highest = esversion.Of(ledger.HighestVersion)
 		}
@@ -53,7 +57,7 @@ func correctVersion(w *world) bool {
 			return false
 		}
 		s.version = highest.String()
-		return wanted.Patch == mistyped || esversion.CheckUpgrade(highest, wanted) != nil
+		return wanted.Patch == mistyped || esversion.CheckUpgrade(highest, wanted) != nil || slices.ContainsFunc(w.kube.claims.live(), tooOld)
 	})
 }
 
@@ -251,6 +255,10 @@ func finishUpgradeFirst(w *world) bool {
 func vouchForVolumes(w *world) bool {
 	unstamped := slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool { return c.Bound && c.Stamp.ClusterUUID == "" })
 	return unstamped && w.kube.object().ledger == nil && w.editIf(func(s *spec) (missing bool) {
+		if w.es.uuid == "" {
+			missing, s.overrides.NewCluster = s.overrides.NewCluster == "", "unknown"
+			return missing
+		}
 		missing, s.overrides.AdoptVolumes = !s.overrides.AdoptVolumes, true
 		return missing
 	})
@@ -260,12 +268,29 @@ func vouchForVolumes(w *world) bool {
 func describeClaims(w *world) bool {
 	return w.kube.object().ledger == nil && w.editIf(func(s *spec) (changed bool) {
 		for _, c := range w.kube.claims.live() {
-			if !c.Stamp.Retired && (c.Stamp.Roles != nil || s.set(c.set) == nil) {
-				changed = s.restore(c.set, c.Stamp.Roles, 1, false) || changed
+			set, had := s.set(c.set), c.Stamp.Roles
+			switch {
+			case c.Stamp.Retired:
+			case set == nil || set.ephemeral:
+				s.remove(c.set)
+				changed = s.restore(c.set, joinRoles(had, nil), 1, false)
+			case (had.Master() && !set.roles.Master()) || (had.Data() && !set.roles.Data()):
+				changed = s.restore(c.set, joinRoles(had, set.roles), 1, false)
 			}
 		}
 		return changed
 	})
+}
+
+func joinRoles(a, b v1.Roles) v1.Roles {
+	master, data := a.Master() || b.Master(), a.Data() || b.Data()
+	switch {
+	case master && data:
+		return mixedRoles
+	case master:
+		return masterRoles
+	}
+	return dataRoles
 }
 
 // bringBackLastCopies is for a node that left while it was down, and whose claim was therefore kept.
