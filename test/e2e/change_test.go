@@ -25,7 +25,7 @@ func TestChange(t *testing.T) {
 	all := c.Nodes("mixed", 0, 1, 2)
 	configured := harness.Spec(harness.Version7, harness.Set("mixed", 3, harness.Config{queueSize: 777}))
 
-	c.Run("a config change", harness.Spec(harness.Version7, harness.Set("mixed", 3, nil)), func(s *harness.Scenario) {
+	c.Run("a config change", threeNodes(harness.Version7), func(s *harness.Scenario) {
 		start, state := time.Now(), s.State()
 		s.Change(configured, harness.Moves{Restart: all})
 		s.Expect(nodesWithQueueSize(s, "777")).To(ConsistOf(all))

@@ -23,11 +23,12 @@ import (
 func TestLifecycle(t *testing.T) {
 	t.Parallel()
 	c := harness.NewCluster(t, "life")
-	spec := harness.Spec(harness.Version7, harness.Set("mixed", 3, nil))
+	spec := threeNodes(harness.Version7)
 	all := c.Nodes("mixed", 0, 1, 2)
 
 	c.Run("a settled cluster causes no write", spec, causesNoWrite)
 	c.Run("the CA rotates", spec, rotatesCA)
+	c.Run("the server behaves as the simulation assumes", spec, keepsContract)
 
 	c.Run("every pod is deleted at once", spec, func(s *harness.Scenario) {
 		s.ExpectOutage()

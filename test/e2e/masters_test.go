@@ -23,6 +23,7 @@ func TestZen1(t *testing.T) {
 	three := mixed(harness.Version6, 3)
 
 	c.Run("three nodes serve a search", three, servesSearch)
+	c.Run("the server behaves as the simulation assumes", three, keepsContract)
 
 	c.Run("a second set of three masters is added and removed", three, func(s *harness.Scenario) {
 		masters := harness.Set("master", 3, harness.Config{"node.master": true, "node.data": false, "node.ingest": false})

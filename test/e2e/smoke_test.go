@@ -8,18 +8,29 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/test/e2e/harness"
 )
 
-func TestSmoke(t *testing.T) { testForms(t, "smoke", harness.Version7) }
-
-func TestFormsOSS(t *testing.T) { testForms(t, "oss", harness.Version6OSS) }
-
-func TestForms8(t *testing.T) { testForms(t, "eight", harness.Version8) }
-
-func testForms(t *testing.T, name, version string) {
+func TestSmoke(t *testing.T) {
 	t.Parallel()
-	harness.NewCluster(t, name).Run("three nodes serve a search", harness.Spec(version, harness.Set("mixed", 3, nil)), servesSearch)
+	harness.NewCluster(t, "smoke").Run("three nodes serve a search", threeNodes(harness.Version7), servesSearch)
+}
+
+func TestOSS(t *testing.T) {
+	t.Parallel()
+	harness.NewCluster(t, "oss").Run("three nodes serve a search", threeNodes(harness.Version6OSS), servesSearch)
+}
+
+func TestVersion8(t *testing.T) {
+	t.Parallel()
+	c := harness.NewCluster(t, "eight")
+	c.Run("three nodes serve a search", threeNodes(harness.Version8), servesSearch)
+	c.Run("the server behaves as the simulation assumes", threeNodes(harness.Version8), keepsContract)
+}
+
+func threeNodes(version string) v1.ElasticsearchSpec {
+	return harness.Spec(version, harness.Set("mixed", 3, nil))
 }
 
 func servesSearch(s *harness.Scenario) {
