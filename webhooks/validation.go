@@ -51,15 +51,20 @@ func (validator) ValidateDelete(context.Context, *v1.Elasticsearch) (admission.W
 func (v validator) admit(ctx context.Context, old, es *v1.Elasticsearch, newSpec bool) (admission.Warnings, error) {
 	// History is what the operator recorded, whatever status the request carries.
 	es.Status = old.Status
-	errs := v1beta1Stash(old, es)
-	var warnings []string
+	errs, previewed := v1beta1Stash(old, es), wantsPreview(ctx, old)
+	if !newSpec && !previewed && len(errs) == 0 {
+		return nil, nil
+	}
+	broken, warnings := validation.Validate(es, v.rules)
 	if newSpec {
-		var broken field.ErrorList
-		broken, warnings = validation.Validate(es, v.rules)
 		errs = append(errs, broken...)
 	}
 	if len(errs) > 0 {
 		return warnings, apierrors.NewInvalid(v1.GroupVersion.WithKind("Elasticsearch").GroupKind(), es.Name, errs)
+	}
+	// An unchanged spec can have a plan too: a restart by annotation, or the rest of a change.
+	if previewed && len(broken) == 0 {
+		warnings = append(warnings, preview(ctx, old, es)...)
 	}
 	return warnings, nil
 }

@@ -23,10 +23,10 @@ func TestManifestsGetTheirStatedResult(t *testing.T) {
 			switch result {
 			case "# admitted":
 				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(problemWarnings(u)).To(BeEmpty())
+				g.Expect(u.warnings).To(BeEmpty())
 			case "# warned":
 				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(problemWarnings(u)).To(ContainElement(ContainSubstring(text)))
+				g.Expect(u.warnings).To(ContainElement(ContainSubstring(text)))
 			case "# refused":
 				g.Expect(err).To(MatchError(ContainSubstring(text)))
 			default:
@@ -61,14 +61,4 @@ func documents(t *testing.T, pattern string) (all []string) {
 		all = append(all, strings.Split(string(content), "\n---\n")...)
 	}
 	return all
-}
-
-// problemWarnings leaves out the plan, which every dry run gets.
-func problemWarnings(u *user) (warnings []string) {
-	for _, warning := range u.warnings {
-		if !strings.HasPrefix(warning, "plan: ") {
-			warnings = append(warnings, warning)
-		}
-	}
-	return warnings
 }

@@ -26,9 +26,9 @@ func TestWarnings(t *testing.T) {
 		t.Run(w.name, func(t *testing.T) {
 			g := NewWithT(t)
 			g.Expect(u.try(t, fill(w.manifest, w.warned))).To(Succeed())
-			g.Expect(problemWarnings(u)).To(ConsistOf(HavePrefix(w.start)))
+			g.Expect(u.warnings).To(ConsistOf(HavePrefix(w.start)))
 			g.Expect(u.try(t, fill(w.manifest, w.quiet))).To(Succeed())
-			g.Expect(problemWarnings(u)).To(BeEmpty())
+			g.Expect(u.warnings).To(BeEmpty())
 		})
 	}
 }
