@@ -1,7 +1,9 @@
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  name: alerts
+  name: shardwright
+  namespace: shardwright-system
+  labels: {app.kubernetes.io/name: shardwright}
 spec:
   groups:
   - name: shardwright

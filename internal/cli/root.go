@@ -18,6 +18,7 @@ func New(version string) *cobra.Command {
 	k := newKube(root)
 	root.AddCommand(
 		newStatus(k),
+		newPlan(k),
 		newValidate(),
 		newConvert(),
 		newRestart(k),

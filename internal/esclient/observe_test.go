@@ -41,7 +41,7 @@ func TestObserve(t *testing.T) {
 				{Index: "logs-2024.01", Primary: true, State: esstate.Started, Node: "d-1"},
 				{Index: "logs-2024.01", State: esstate.Started, Node: "d-0"},
 				{Index: "logs-2024.01", Number: 1, Primary: true, State: esstate.Relocating, Node: "d-0", Target: "m-0"},
-				{Index: "logs-2024.01", Number: 1, State: esstate.Unassigned},
+				{Index: "logs-2024.01", Number: 1, State: esstate.Unassigned, Delayed: true},
 			},
 			Unrouted: []string{"old"},
 		},

@@ -18,6 +18,7 @@ var routingPaths = []string{
 	"routing_table.indices.*.shards.*.relocating_node",
 	"routing_table.indices.*.shards.*.recovery_source.type",
 	"routing_table.indices.*.shards.*.unassigned_info.reason",
+	"routing_table.indices.*.shards.*.unassigned_info.delayed",
 }
 
 // shardCopy is one entry of the routing table.
@@ -25,9 +26,12 @@ type shardCopy struct {
 	State          esstate.ShardState
 	Primary        bool
 	Node           string
-	RelocatingNode string                  `json:"relocating_node"`
-	RecoverySource struct{ Type string }   `json:"recovery_source"`
-	UnassignedInfo struct{ Reason string } `json:"unassigned_info"`
+	RelocatingNode string                `json:"relocating_node"`
+	RecoverySource struct{ Type string } `json:"recovery_source"`
+	UnassignedInfo struct {
+		Reason  string
+		Delayed bool
+	} `json:"unassigned_info"`
 }
 
 // neverHeldData reports whether an inactive primary is yet to be filled for the first time.
@@ -83,6 +87,7 @@ func (s *clusterState) copies(index string, number int) ([]esstate.Shard, error)
 		shard.New = shard.Primary && !shard.Active() && entry.neverHeldData()
 		switch entry.State {
 		case esstate.Unassigned:
+			shard.Delayed = entry.UnassignedInfo.Delayed
 		case esstate.Initializing, esstate.Started:
 			shard.Node = s.Nodes[entry.Node].Name
 		case esstate.Relocating:

@@ -31,7 +31,7 @@ const (
 	indices = `"indices":{"logs-2024.01":{"state":"open"},"old":{"state":"close"},"fresh":{"state":"open"}}`
 	table   = `"routing_table":{"indices":{
 		"logs-2024.01":{"shards":{
-			"1":[{"state":"UNASSIGNED","primary":false,"node":null,"relocating_node":null,"recovery_source":{"type":"PEER"},"unassigned_info":{"reason":"NODE_LEFT"}},
+			"1":[{"state":"UNASSIGNED","primary":false,"node":null,"relocating_node":null,"recovery_source":{"type":"PEER"},"unassigned_info":{"reason":"NODE_LEFT","delayed":true}},
 			     {"state":"RELOCATING","primary":true,"node":"idD0","relocating_node":"idM0"}],
 			"0":[{"state":"STARTED","primary":false,"node":"idD0","relocating_node":null},
 			     {"state":"STARTED","primary":true,"node":"idD1","relocating_node":null}]}},

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan"
+)
+
+// settled is logs with the status of a cluster at rest.
+func settled(t *testing.T) *v1.Elasticsearch {
+	t.Helper()
+	g := NewWithT(t)
+	es := create(t)
+	want, err := desired.Resolve(es, desired.Inputs{})
+	g.Expect(err).NotTo(HaveOccurred())
+	ledger := &v1.Orchestration{Sequence: 1, HighestVersion: es.Spec.Version}
+	es.Status = v1.ElasticsearchStatus{
+		Phase: v1.PhaseReady, Health: v1.HealthGreen, Version: es.Spec.Version, ClusterUUID: "U1",
+		ElectedMaster: "logs-es-master-0", Orchestration: ledger,
+	}
+	for _, set := range want.Sets {
+		grant := v1.Grant{Sequence: 1, Size: set.Size, Revision: set.Revision, Template: set.Template, Claims: set.Claims}
+		ledger.Sets = append(ledger.Sets, v1.SetGrant{Name: set.Name, Grant: grant})
+		for ordinal := range set.Size {
+			es.Status.Nodes = append(es.Status.Nodes, v1.NodeStatus{Name: names.Node(es.Name, set.Name, ordinal), Version: es.Spec.Version, Revision: set.Revision})
+		}
+	}
+	g.Expect(env.Client.Status().Update(t.Context(), es)).To(Succeed())
+	return es
+}
+
+func TestPlan(t *testing.T) {
+	g := NewWithT(t)
+	es := settled(t)
+	planned := func(from, to string, flags ...string) result {
+		return run(t, strings.Replace(logs, from, to, 1), append([]string{"plan", "-f", "-", "-n", es.Namespace}, flags...)...)
+	}
+
+	g.Expect(planned("", "")).To(printed(HaveSuffix("no node restarts, joins or leaves\n")))
+	g.Expect(planned("hot, count: 3", "hot, count: 2")).To(printed(HaveSuffix(":\n  1. Drain logs-es-hot-2\n  2. Leave logs-es-hot-2\n")))
+	g.Expect(planned("{name: logs}", "{name: other}")).To(printed(And(ContainSubstring("would be created"), ContainSubstring("other-es-hot-2"))))
+	g.Expect(planned("8.19.21", "8.18.0")).To(And(failed("would be refused"), HaveField("Out", ContainSubstring("8.19.21 has already run"))))
+	g.Expect(planned("count", "cuont")).To(And(failed("would be refused"), HaveField("Out", ContainSubstring("cuont"))))
+	g.Expect(planned("{name: logs}", "{name: logs, namespace: elsewhere}")).To(failed("its namespace is elsewhere"))
+
+	var forecasts []forecast
+	g.Expect(json.Unmarshal([]byte(planned("[data]", "[data], indices.memory.index_buffer_size: 20%", "-o", "json").Out), &forecasts)).To(Succeed())
+	g.Expect(forecasts[0].Steps).To(And(HaveLen(3), HaveEach(And(
+		HaveField("Action", plan.ActionRestart),
+		HaveField("Nodes", ConsistOf(HavePrefix("logs-es-hot-"))),
+		HaveField("Because", ConsistOf(ContainSubstring("config")))))))
+
+	version := es.ResourceVersion
+	g.Expect(reread(t, es).ResourceVersion).To(Equal(version), "a plan writes nothing")
+}
+
+func TestPlanKeepsWhatApplyingWouldKeep(t *testing.T) {
+	g := NewWithT(t)
+	es := settled(t)
+	g.Expect(run(t, "", "restart", "logs", "-n", es.Namespace).Err).To(Succeed())
+	g.Expect(run(t, "", "pause", "logs", "-n", es.Namespace).Err).To(Succeed())
+
+	g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(And(ContainSubstring(v1.ReasonPaused), Not(ContainSubstring("Restart")))))
+	g.Expect(run(t, logs+"  paused: false\n", "plan", "-f", "-", "-n", es.Namespace)).To(printed(ContainSubstring("6. Restart logs-es-master-0 (master)")))
+}
