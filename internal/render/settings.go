@@ -39,11 +39,12 @@ func parseNode(cluster, set string, grant v1.Grant) (node, error) {
 
 // settings is the part of elasticsearch.yml that all pods of a revision share. prepare.sh adds the rest.
 func (n node) settings() esconfig.Settings {
-	defaults := map[string]string{"network.host": "0.0.0.0", "network.publish_host": "${POD_IP}"}
 	ours := map[string]string{
-		"cluster.name":   n.cluster,
-		"http.port":      strconv.Itoa(names.HTTPPort),
-		"transport.port": strconv.Itoa(names.TransportPort),
+		"cluster.name":         n.cluster,
+		"network.host":         "0.0.0.0",
+		"network.publish_host": "${POD_IP}",
+		"http.port":            strconv.Itoa(names.HTTPPort),
+		"transport.port":       strconv.Itoa(names.TransportPort),
 	}
 	for _, attribute := range n.Attributes {
 		if attribute.Value != nil {
@@ -54,7 +55,7 @@ func (n node) settings() esconfig.Settings {
 	if n.Distribution.Secured() {
 		ours = merged(ours, n.tlsSettings(), n.realmSettings())
 	}
-	return esconfig.Merge(texts(defaults), n.config, texts(ours))
+	return esconfig.Merge(n.config, texts(ours))
 }
 
 // discoverySettings has no zen1 setting from 7.0 on: in a rolling upgrade, a new master takes the
