@@ -107,7 +107,7 @@ func (p *planner) growClaim(c *Claim, want *desired.Set) bool {
 	}
 	size := want.Claims[i].Spec.Resources.Requests[corev1.ResourceStorage]
 	switch bytes := size.Value(); {
-	case c.Request >= bytes && (!c.Bound || c.Capacity >= bytes), c.Capacity >= bytes:
+	case c.Capacity >= bytes, c.Request >= bytes && c.Capacity == 0: // a new claim has no capacity yet
 		return true
 	case !c.Bound:
 		p.wait(waiting(v1.ReasonVolumeResizing, "claim %s can grow to %s once it is bound", c.Name, &size))

@@ -1,0 +1,72 @@
+package elasticsearch
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func podFrom(g *WithT, text string) *corev1.Pod {
+	pod := &corev1.Pod{}
+	g.Expect(yaml.UnmarshalStrict([]byte(text), pod)).To(Succeed())
+	pod.Name = "p"
+	return pod
+}
+
+func TestAPodsTroubleBecomesAReason(t *testing.T) {
+	unschedulable := func(since string) string {
+		return `status: {conditions: [{type: PodScheduled, status: "False", message: "0/3 nodes. preemption: no", lastTransitionTime: "2026-01-01T` + since + `Z"}]}`
+	}
+	crashed := func(restarts string) string {
+		return "status: {containerStatuses: [{name: c, restartCount: " + restarts + ", state: {running: {}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled, message: hunter2}}}]}"
+	}
+	for name, tc := range map[string]struct {
+		pod, reason, message string
+		stalls               bool
+	}{
+		"starting":                     {pod: "status: {phase: Pending}"},
+		"waiting for its claim":        {pod: unschedulable("11:59:58")},
+		"unschedulable":                {unschedulable("11:59:50"), v1.ReasonUnschedulable, "pod p cannot be scheduled: 0/3 nodes", false},
+		"unschedulable for long":       {unschedulable("11:59:00"), v1.ReasonUnschedulable, "pod p cannot be scheduled: 0/3 nodes", true},
+		"crashed once":                 {crashed("1"), v1.ReasonContainerFailing, "container c of pod p exited with code 137 (OOMKilled)", false},
+		"running between two crashes":  {crashed("2"), v1.ReasonContainerFailing, "container c of pod p exited with code 137 (OOMKilled)", true},
+		"ready after an earlier crash": {pod: "status: {containerStatuses: [{ready: true, restartCount: 5, lastState: {terminated: {exitCode: 1}}}]}"},
+		"terminating":                  {pod: `metadata: {deletionTimestamp: "2026-01-01T12:02:00Z"}`},
+		"stuck terminating": {
+			`metadata: {deletionTimestamp: "2026-01-01T11:58:00Z"}`, v1.ReasonContainerFailing, "pod p is still terminating after its grace period", true,
+		},
+		"no image": {
+			"status: {initContainerStatuses: [{image: typo, state: {waiting: {reason: ImagePullBackOff}}}]}", v1.ReasonImagePullFailed, "pod p cannot pull the image typo", true,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			trouble, _ := troubleOf(podFrom(g, tc.pod), noon)
+			if tc.reason == "" {
+				g.Expect(trouble).To(BeNil())
+				return
+			}
+			g.Expect(trouble).To(And(HaveField("Reason", tc.reason), HaveField("Message", tc.message), HaveField("Stalls()", tc.stalls)))
+			g.Expect(trouble.Remedy).NotTo(ContainSubstring("hunter2"))
+		})
+	}
+}
+
+// A version counts as started, and so cannot be reverted, only if its container really ran.
+func TestAContainerThatNeverBeganHasNotStarted(t *testing.T) {
+	g := NewWithT(t)
+	status := func(state string) *corev1.Pod {
+		return podFrom(g, "status: {containerStatuses: [{name: elasticsearch, "+state+"}]}")
+	}
+	g.Expect(readPod(status("state: {terminated: {exitCode: 137, reason: ContainerStatusUnknown}}")).Started).To(BeFalse())
+	g.Expect(readPod(status("state: {waiting: {reason: ErrImagePull}}")).Started).To(BeFalse())
+	g.Expect(readPod(status(`state: {waiting: {}}, lastState: {terminated: {exitCode: 1, startedAt: "2026-01-01T11:00:00Z"}}`))).
+		To(And(HaveField("Started", true), HaveField("Running", false)))
+}
