@@ -103,7 +103,7 @@ func (p *planner) mayRestart(batch []*node) *v1.Wait {
 		return w
 	}
 	if !slices.ContainsFunc(batch, func(n *node) bool { return !p.upgradesWhole(n) }) {
-		return p.withinBudget(what, 1, p.maxUnavailable())
+		return cmp.Or(p.noMasterLeftOut(what, batch), p.withinBudget(what, 1, p.maxUnavailable()))
 	}
 	if w := cmp.Or(p.restartWithinBudget(what, batch), p.mastersSurvive(what, batch)); w != nil {
 		return w
@@ -118,11 +118,23 @@ func (p *planner) mayRestart(batch []*node) *v1.Wait {
 	return nil
 }
 
+// noMasterLeftOut holds masters that upgrade together until the other one can come along, or has gone.
+func (p *planner) noMasterLeftOut(what string, batch []*node) *v1.Wait {
+	version := esversion.Of(batch[0].grant.Template.Version)
+	n := p.find(func(n *node) bool {
+		return n.granted() && n.pod != nil && n.pod.Roles.Master() && n.demotion == nil && n.pod.Version.Less(version) && !slices.Contains(batch, n)
+	})
+	if n != nil {
+		return waiting(v1.ReasonUpgradeOrder, "%s waits until master %s can be upgraded with it, or has left", what, n.name)
+	}
+	return nil
+}
+
 func (p *planner) restartWithinBudget(what string, batch []*node) *v1.Wait {
 	limit := p.maxUnavailable()
 	if p.want.RestartBy != "" && p.want.MaxUnavailable == nil {
 		// The budget is the batch: those of it that still run, and those that have been deleted.
-		limit = int32(len(batch)) + p.count(func(n *node) bool { return n.has(v1.ChangeRestart) && !n.joined() })
+		limit = int32(len(batch)) + p.count(func(n *node) bool { return n.has(v1.ChangeRestart) && !n.joined() && !p.parked(n) })
 	}
 	return p.withinBudget(what, int32(len(batch)), limit)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/desired"
 	"github.com/shardwright/shardwright/internal/esstate"
 )
 
@@ -25,7 +26,7 @@ var drainRemedies = map[string]string{
 // drainProgress describes a node that still holds shards.
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
-	if !ok || p.missing.data || p.dataNodesInFlux() {
+	if !ok || p.dataNodesInFlux() {
 		return waiting(v1.ReasonDraining, "%s is draining: %d shards left", n.name, n.shards)
 	}
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
@@ -39,7 +40,12 @@ func (p *planner) dataNodesInFlux() bool {
 		gainsRole := n.staying() && !n.roles().Data()
 		return n.granted() && n.data() && (gainsRole || n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
 	}
-	return p.ES.Fetching || p.reallocationDelayed() || p.find(coming) != nil ||
+	growing := func(want desired.Set) bool {
+		g := p.ledger.Set(want.Name)
+		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && p.surgeRoom() > 0 &&
+			(!g.Template.Roles.Master() || p.notAcrossZen("", g) == nil)
+	}
+	return p.ES.Fetching || p.reallocationDelayed() || p.find(coming) != nil || slices.ContainsFunc(p.want.Sets, growing) ||
 		slices.ContainsFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
 }
 

@@ -8,6 +8,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
 )
 
 // The guards that joins, leaves, restarts and role changes share.
@@ -23,10 +24,17 @@ func (p *planner) answered(what string) *v1.Wait {
 // slotHolder is the node whose master change, restart or committed leave is in flight, or nil.
 func (p *planner) slotHolder(except *node) *node {
 	return p.find(func(n *node) bool {
-		return n != except && (n.has(v1.ChangeJoin) || n.has(v1.ChangeRestart) ||
+		return n != except && !p.parked(n) && (n.has(v1.ChangeJoin) || n.has(v1.ChangeRestart) ||
 			n.leavingAt(v1.StageWithdrawing) || n.leavingAt(v1.StageCommitted) ||
 			(n.demotion != nil && !p.outOfVoting(n)))
 	})
+}
+
+// parked reports whether a node cannot start, and gets its repair only with a version that other nodes must
+// have first. It gives up the slot for their sake, though not to another master.
+func (p *planner) parked(n *node) bool {
+	return n.broken() && n.pod.Problem.Stalls() && n.staying() &&
+		esversion.Of(p.ledger.HighestVersion) == p.want.Version && esversion.Of(n.grant.Template.Version) != p.want.Version
 }
 
 func (p *planner) slotFree(what string, except *node) *v1.Wait {

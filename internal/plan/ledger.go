@@ -140,8 +140,10 @@ func (p *planner) specFits(c *Claim, set string) *v1.Wait {
 		return stalled(waiting(v1.ReasonVolumesDisagree, "claim %s is in use by node set %q, which the spec lacks or gives no data claim", c.Name, set),
 			"Put the set back, with any count, and remove it once the cluster runs; or delete its claims")
 	}
-	if had, has := c.Stamp.Roles, want.Template.Roles; (had.Master() && !has.Master()) || (had.Data() && !has.Data()) {
-		return stalled(waiting(v1.ReasonVolumesDisagree, "claim %s belongs to a node with the roles %v, which node set %q no longer has", c.Name, had, set),
+	had, has := c.Stamp.Roles, want.Template.Roles
+	outgrowsQuorum := c.Stamp.Version.Zen1() && has.Master() && !had.Master()
+	if (had.Master() && !has.Master()) || (had.Data() && !has.Data()) || outgrowsQuorum {
+		return stalled(waiting(v1.ReasonVolumesDisagree, "claim %s belongs to a node with the roles %v, and node set %q now has %v", c.Name, had, set, has),
 			"Put the roles back, and change them once the cluster runs")
 	}
 	return versionFits(c, p.want.Version)

@@ -23,7 +23,10 @@ func (p *planner) mayChangeMasters(what string, n *node) *v1.Wait {
 
 // noMasterStarting counts a master on its way in as a change in flight, whoever started it.
 func (p *planner) noMasterStarting(what string, except *node) *v1.Wait {
-	if m := p.find(func(m *node) bool { return m != except && m.granted() && m.master() && !m.joined() && !p.givenUp(m) }); m != nil {
+	starting := func(m *node) bool {
+		return m != except && m.granted() && m.master() && !m.joined() && (!p.givenUp(m) || m.has(v1.ChangeJoin) || m.has(v1.ChangeRestart))
+	}
+	if m := p.find(starting); m != nil {
 		return waiting(v1.ReasonQuorum, "%s waits until master %s is a member", what, m.name)
 	}
 	return nil

@@ -80,7 +80,7 @@ func QueryFor(s *Snapshot) esstate.Query {
 			query.Draining = append(query.Draining, n.name)
 		}
 	}
-	query.Deprecations = p.startsMajorUpgrade()
+	query.Deprecations = p.needsDeprecations()
 	return query
 }
 

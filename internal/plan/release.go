@@ -10,11 +10,13 @@ import (
 // once, so a template is released only when it would be safe for every pod of the set to get it.
 func (p *planner) releaseTemplates() {
 	for i := range p.want.Sets {
+		if p.ledger.Set(p.want.Sets[i].Name) == nil {
+			p.addSet(&p.want.Sets[i])
+		}
+	}
+	for i := range p.want.Sets {
 		want := &p.want.Sets[i]
-		g := p.ledger.Set(want.Name)
-		switch {
-		case g == nil:
-			p.addSet(want)
+		switch g := p.ledger.Set(want.Name); {
 		case g.Revision == want.Revision:
 		case p.empty(g):
 			g.Revision, g.Template, g.Claims = want.Revision, want.Template, want.Claims

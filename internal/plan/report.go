@@ -6,6 +6,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
 )
 
 // report adds the waits that no decision accounts for, and measures progress.
@@ -37,6 +38,9 @@ func seriousness(w v1.Wait) (points int) {
 }
 
 func (p *planner) reportSets() {
+	if highest := esversion.Of(p.ledger.HighestVersion); p.want.Version.Less(highest) && !p.want.Paused {
+		p.wait(stalled(waiting(v1.ReasonUpgradeBlocked, "a node has started on %s, and cannot go back to %s", highest, p.want.Version), "Correct spec.version"))
+	}
 	for i := range p.ledger.Sets {
 		g := &p.ledger.Sets[i]
 		for _, w := range p.NodeSets[g.Name].Waits {

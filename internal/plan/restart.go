@@ -20,11 +20,15 @@ func (p *planner) restart() {
 		p.carryOut(pending)
 		return
 	}
-	if restarting := p.filter(func(n *node) bool { return n.has(v1.ChangeRestart) }); len(restarting) > 0 {
+	if restarting := p.filter(func(n *node) bool { return n.has(v1.ChangeRestart) && !p.parked(n) }); len(restarting) > 0 {
 		p.wait(waiting(v1.ReasonRestarting, "restarting %s", some(namesOf(restarting))))
 		return
 	}
-	outdated := p.filter(func(n *node) bool { return n.staying() && n.outdated() && n.running() && !wouldDowngrade(n) })
+	parked := p.filter(p.parked)
+	outdated := p.filter(func(n *node) bool {
+		wouldBreak := slices.ContainsFunc(parked, func(m *node) bool { return m.grant == n.grant })
+		return n.staying() && n.outdated() && n.running() && !wouldDowngrade(n) && !wouldBreak
+	})
 	if len(outdated) == 0 || p.blocked(p.mayOpenRestart()) {
 		return
 	}

@@ -90,7 +90,7 @@ func (p *planner) setDrained(what string, g *v1.SetGrant) *v1.Wait {
 	}
 	w := waiting(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, shards[i])
 	moving := slices.ContainsFunc(shards, func(s esstate.Shard) bool { return s.State == esstate.Initializing || s.State == esstate.Relocating })
-	if moving || p.missing.data || p.dataNodesInFlux() {
+	if moving || p.dataNodesInFlux() {
 		return w
 	}
 	return stalled(w, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas")

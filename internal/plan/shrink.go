@@ -29,12 +29,13 @@ func (p *planner) shrink() {
 	allowance := p.leaveAllowance()
 	for _, n := range surplus {
 		if !n.has(v1.ChangeLeave) {
-			if p.blocked(p.mayDrain(n, allowance)) {
+			w := p.mayDrain(n, allowance)
+			allowance-- // even if it has to wait: a lower ordinal could not leave in its place
+			if p.blocked(w) {
 				continue
 			}
 			n.change = p.open(v1.ChangeLeave, n)
 			n.change.Stage = v1.StageDraining
-			allowance--
 			p.announce(v1.ReasonDraining, "%s is to leave", n.name)
 		}
 		p.advance(n)

@@ -33,7 +33,7 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 	if p.uuid == "" {
 		return p.cannotForm()
 	}
-	return cmp.Or(p.noVersionLeftBehind(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
+	return cmp.Or(p.noVersionLeftBehind(highest), p.everyDiskCurrent(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
 }
 
 // cannotForm lets a new version be the repair of a cluster that does not form. One that is merely
@@ -91,17 +91,29 @@ func (p *planner) runningVersions(highest esversion.Version) []esversion.Version
 	return versions
 }
 
-// startsMajorUpgrade reports whether the next release would be the first of a new major version.
-func (p *planner) startsMajorUpgrade() bool {
-	highest := esversion.Of(p.ledger.HighestVersion)
+// everyDiskCurrent holds the start of a major upgrade until every node is a member. One that has only ever
+// crashed on the present version still has a disk of the one before, which the next cannot read.
+func (p *planner) everyDiskCurrent(highest esversion.Version) *v1.Wait {
+	if n := p.find(func(n *node) bool { return n.staying() && !n.joined() }); n != nil && p.firstOfMajor(highest) {
+		return waiting(v1.ReasonUpgradeOrder, "the upgrade to %s waits until %s is a member", p.want.Version, n.name)
+	}
+	return nil
+}
+
+// firstOfMajor reports whether the next release would be the first of a new major version.
+func (p *planner) firstOfMajor(highest esversion.Version) bool {
 	return !highest.IsZero() && highest.Major < p.want.Version.Major &&
-		esversion.Of(p.want.Overrides.IgnoreDeprecations) != p.want.Version &&
 		p.find(func(n *node) bool { return esversion.Of(n.grant.Template.Version).Major == p.want.Version.Major }) == nil
+}
+
+// needsDeprecations reports whether the cluster has to be asked what stands in the way of the spec's version.
+func (p *planner) needsDeprecations() bool {
+	return p.firstOfMajor(esversion.Of(p.ledger.HighestVersion)) && esversion.Of(p.want.Overrides.IgnoreDeprecations) != p.want.Version
 }
 
 func (p *planner) noCriticalDeprecations() *v1.Wait {
 	switch {
-	case !p.startsMajorUpgrade():
+	case !p.needsDeprecations():
 		return nil
 	case p.ES == nil || p.ES.Deprecations == nil:
 		return waiting(v1.ReasonDeprecations, "the upgrade to %s waits for the cluster to report its deprecations", p.want.Version)
@@ -150,7 +162,7 @@ func (p *planner) goesBefore(n *node, g *v1.SetGrant) bool {
 	switch {
 	case !n.granted() || n.master():
 		return false
-	case g.Size > 0 && g.Template.Roles.Master():
+	case g.Size > 0 && g.Template.Roles.Master() && !losesMaster(g, p.want.Set(g.Name)):
 		return true
 	}
 	return n.staying() && !n.shedsData() && setRank(n.grant, n.want) < setRank(g, p.want.Set(g.Name))
@@ -181,6 +193,14 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	})
 	if resizing != nil {
 		return waiting(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.grant.Name)
+	}
+	// A set that stayed behind on 6.8 might be left without a quorum.
+	for _, n := range p.nodes {
+		if n.onZen1() && n.grant != g {
+			if w := cmp.Or(p.mayChangeRoles(n.grant, n.want), p.awarenessOff(n.grant, n.want)); w != nil {
+				return w
+			}
+		}
 	}
 	return nil
 }

@@ -55,6 +55,8 @@ type disk struct {
 	// uuid is the cluster that it has joined, and version the highest that has started on it.
 	uuid    string
 	version esversion.Version
+	// roles are those of the last node that ran on it.
+	roles v1.Roles
 	// voted is whether it holds a voting configuration, and so ignores a bootstrap list.
 	voted bool
 	// files has the bit of each shard of which it holds a copy, current or not.
@@ -131,6 +133,7 @@ func (e *elastic) start(p *pod, discovery *v1.Discovery) *process {
 	case started.master:
 		started.initialMasters = discovery.InitialMasters
 	}
+	p.disk.roles = p.Roles
 	e.processes = append(e.processes, started)
 	e.changes++
 	return started

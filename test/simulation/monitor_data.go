@@ -103,7 +103,7 @@ func (m *monitor) isLeaving(p *process) bool {
 func (m *monitor) claimDeleted(c *claim, o *object) {
 	set := o.ledger.Set(c.set)
 	switch {
-	case m.truth.wish.RetainClaims:
+	case m.truth.wish.RetainClaims && c.Bound:
 		m.violate("S2", "the claim of %s is deleted against the policy", c.Node)
 	case m.kube.pod(c.Node) != nil || (set != nil && c.ordinal < set.Size):
 		m.violate("S2", "the claim of %s is deleted while its node is wanted or still there", c.Node)

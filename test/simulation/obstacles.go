@@ -189,7 +189,7 @@ func keepZen1Masters(w *world) bool {
 	return len(w.grants()) > 0 && w.kube.object().ledger.Zen1 && w.editIf(func(s *spec) (changed bool) {
 		for _, g := range w.grants() {
 			set, roles := s.set(g.Name), g.Template.Roles
-			if g.Size > 0 && ((set != nil && set.roles.Master() != roles.Master()) || (roles.Master() && s.version != v6)) {
+			if g.Size > 0 && ((set != nil && set.roles.Master() != roles.Master()) || (roles.Master() && (s.version != v6 || g.Template.Version != v6))) {
 				changed = s.restore(g.Name, roles, g.Size, false) || changed
 			}
 		}
@@ -269,6 +269,9 @@ func describeClaims(w *world) bool {
 	return w.kube.object().ledger == nil && w.editIf(func(s *spec) (changed bool) {
 		for _, c := range w.kube.claims.live() {
 			set, had := s.set(c.set), c.Stamp.Roles
+			if had == nil {
+				had = c.disk.roles
+			}
 			switch {
 			case c.Stamp.Retired:
 			case set == nil || set.ephemeral:
@@ -276,6 +279,8 @@ func describeClaims(w *world) bool {
 				changed = s.restore(c.set, joinRoles(had, nil), 1, false)
 			case (had.Master() && !set.roles.Master()) || (had.Data() && !set.roles.Data()):
 				changed = s.restore(c.set, joinRoles(had, set.roles), 1, false)
+			case c.Stamp.Version.Zen1() && set.roles.Master() && !had.Master():
+				changed = s.restore(c.set, had, 1, false)
 			}
 		}
 		return changed
