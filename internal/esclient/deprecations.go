@@ -13,6 +13,8 @@ import (
 	"github.com/shardwright/shardwright/internal/esstate"
 )
 
+const deprecationsFactor = 6
+
 type deprecation struct{ Level, Message string }
 
 // settledByUpgrade matches, by section, the deprecations that cannot be cleared beforehand and that the
@@ -24,19 +26,22 @@ var settledByUpgrade = map[string]*regexp.Regexp{
 		`|discovery\.zen\.|\[node\.(master|data|ingest|ml|transform|voting_only|remote_cluster_client)\]`),
 }
 
-// deprecations returns nil if the server has the API and did not answer it.
+// deprecations has its own, longer limit: the server checks every index and node.
 func (c *Client) deprecations(ctx context.Context, master Endpoint) *esstate.Deprecations {
 	var request esapi.Request = esapi.MigrationDeprecationsRequest{}
 	if master.Version.Zen1() {
 		request = plainRequest{http.MethodGet, "/_xpack/migration/deprecations"}
 	}
 	var sections map[string]json.RawMessage
-	err := c.call(ctx, master, "for deprecations", c.limits.request, request, &sections)
+	err := c.call(ctx, master, "for deprecations", deprecationsFactor*c.limits.request, request, &sections)
 	if lacksAPI(refusalOf(err)) {
 		return &esstate.Deprecations{}
 	}
-	if err != nil || sections["cluster_settings"] == nil {
-		return nil
+	if err != nil {
+		return &esstate.Deprecations{Failure: err}
+	}
+	if sections["cluster_settings"] == nil {
+		return &esstate.Deprecations{Failure: errMalformed}
 	}
 
 	var critical []string
@@ -47,7 +52,7 @@ func (c *Client) deprecations(ctx context.Context, master Endpoint) *esstate.Dep
 		if json.Unmarshal(raw, &list) == nil {
 			byName = map[string][]deprecation{"": list}
 		} else if json.Unmarshal(raw, &byName) != nil {
-			return nil
+			return &esstate.Deprecations{Failure: errMalformed}
 		}
 		settled := settledByUpgrade[section]
 		for name, found := range byName {

@@ -37,7 +37,11 @@ func TestDeprecations(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			master := newMaster(t, tc.version)
 			master.replies[tc.path] = tc.answer
-			NewWithT(t).Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{Deprecations: true})).To(HaveField("Deprecations", Equal(tc.want)))
+			want := Equal(tc.want)
+			if tc.want == nil {
+				want = HaveField("Failure", HaveOccurred())
+			}
+			NewWithT(t).Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{Deprecations: true})).To(HaveField("Deprecations", want))
 		})
 	}
 }

@@ -156,5 +156,5 @@ func checkOneCluster(opinions []opinion) error {
 	for _, uuid := range slices.Sorted(maps.Keys(nodes)) {
 		clusters = append(clusters, clip(uuid)+" on "+strings.Join(nodes[uuid], ", "))
 	}
-	return fmt.Errorf("the nodes belong to different clusters: %s", strings.Join(clusters, "; "))
+	return fmt.Errorf("%w: %s", esstate.ErrSplit, strings.Join(clusters, "; "))
 }

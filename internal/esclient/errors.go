@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"strings"
 	"syscall"
+
+	"github.com/shardwright/shardwright/internal/esstate"
 )
 
 var (
@@ -75,6 +77,12 @@ func (e *refusalError) Error() string {
 		text += ": " + e.reason
 	}
 	return clip(text)
+}
+
+// Is leaves out the statuses that mean "not now".
+func (e *refusalError) Is(target error) bool {
+	return target == esstate.ErrRefused && e.status/100 == 4 &&
+		e.status != http.StatusRequestTimeout && e.status != http.StatusConflict && e.status != http.StatusTooManyRequests
 }
 
 // refusalOf returns the refusal behind err. It is the zero value if the node never answered.

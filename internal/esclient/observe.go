@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		UUID:     elected.uuid,
 		Master:   master.Node,
 		Health:   health.Status,
-		Fetching: *health.Fetches > 0 || *health.PendingTasks > 0,
+		Fetching: *health.Fetches > 0 || (*health.PendingTasks > 0 && c.aboutToAllocate(ctx, master)),
 	}
 	if cluster.Persistent, cluster.Transient, err = c.settings(ctx, master); err != nil {
 		return nil, err
@@ -66,6 +67,19 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 	}
 	c.master = &master
 	return cluster, nil
+}
+
+// allocationTask matches the master's tasks that assign shards, as opposed to the mapping updates and
+// lifecycle steps of which a busy cluster always has some queued.
+var allocationTask = regexp.MustCompile(`reroute|shard-started|shard-failed|node-join|cluster_update_settings|reconcile-desired-balance`)
+
+// aboutToAllocate reports whether such a task is queued, or might be.
+func (c *Client) aboutToAllocate(ctx context.Context, master Endpoint) bool {
+	var pending struct{ Tasks []struct{ Source string } }
+	if err := c.call(ctx, master, "for its queued tasks", c.limits.optional, esapi.ClusterPendingTasksRequest{}, &pending); err != nil {
+		return true
+	}
+	return slices.ContainsFunc(pending.Tasks, func(task struct{ Source string }) bool { return allocationTask.MatchString(task.Source) })
 }
 
 type clusterHealth struct {

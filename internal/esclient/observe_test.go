@@ -64,7 +64,7 @@ func TestObserveReads(t *testing.T) {
 		want           OmegaMatcher
 	}{
 		"fetches":          {healthPath, `fetch":0`, `fetch":2`, HaveField("Fetching", true)},
-		"queued tasks":     {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
+		"unknown tasks":     {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
 		"reconfiguration":  {routingPath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
 		"failed versions":  {versionPath, `{"nodes"`, `<html>`, HaveField("Members", HaveEach(HaveField("Version", BeZero())))},
 		"a lost primary":   {routingPath, "EMPTY_STORE", "EXISTING_STORE", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},
@@ -77,6 +77,15 @@ func TestObserveReads(t *testing.T) {
 			edit(t, master, tc.path, tc.from, tc.to)
 			NewWithT(t).Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{Routing: true})).To(tc.want)
 		})
+	}
+}
+
+func TestOnlyAllocationTasksCountAsFetching(t *testing.T) {
+	for source, want := range map[string]bool{"cluster_reroute(async_shard_fetch)": true, "put-mapping [logs]": false} {
+		master := newMaster(t, "7.17.29")
+		edit(t, master, healthPath, `tasks":0`, `tasks":1`)
+		master.replies["GET /_cluster/pending_tasks"] = ok(`{"tasks":[{"source":"` + source + `"}]}`)
+		NewWithT(t).Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{})).To(HaveField("Fetching", want), source)
 	}
 }
 

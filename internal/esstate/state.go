@@ -17,6 +17,12 @@ import (
 // Silence is never ErrNoMaster.
 var ErrNoMaster = errors.New("no master is elected")
 
+// ErrSplit means that the nodes belong to more than one cluster.
+var ErrSplit = errors.New("the nodes belong to different clusters")
+
+// ErrRefused matches an answer that trying again will not change.
+var ErrRefused = errors.New("refused by Elasticsearch")
+
 // API is all that the operator asks of a cluster. Every call goes to the elected master and is tried once.
 type API interface {
 	// Observe returns a whole answer or an error, never a part.
@@ -47,7 +53,7 @@ type Cluster struct {
 	UUID   string
 	Master string // the elected master's name
 	Health v1.Health
-	// Fetching is whether the master is still asking nodes for their shard copies, or has tasks queued.
+	// Fetching is whether the master is still asking nodes for their shard copies, or about to allocate them.
 	Fetching bool
 	Members  []Member
 	// Voters holds the node IDs in the last committed voting configuration. It is empty on zen1.
@@ -59,7 +65,7 @@ type Cluster struct {
 	Persistent, Transient map[string]string
 	// Routing is nil unless it was asked for. It is from the same cluster state as Members.
 	Routing *Routing
-	// Deprecations is nil unless it was asked for and the server answered.
+	// Deprecations is nil unless it was asked for.
 	Deprecations *Deprecations
 }
 
@@ -138,7 +144,11 @@ type Stuck struct {
 }
 
 // Deprecations is what stands in the way of the next major version. A server that cannot tell has none.
-type Deprecations struct{ Critical []string }
+type Deprecations struct {
+	Critical []string
+	// Failure is why a server that can tell did not. Nothing is then known.
+	Failure error
+}
 
 // SettingsChange sets cluster settings. A nil value resets one.
 type SettingsChange struct{ Persistent, Transient map[string]*string }
