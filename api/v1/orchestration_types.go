@@ -51,6 +51,9 @@ type SetGrant struct {
 	// Name is the set's name in the spec.
 	Name  string `json:"name"`
 	Grant `json:",inline"`
+	// Unprovisioned is true if the set's pods could not start and none of its claims has been bound.
+	// Its claims can then still be changed at will.
+	Unprovisioned bool `json:"unprovisioned,omitempty"`
 }
 
 // Set finds a set's entry. It returns nil if there is none, or no ledger.

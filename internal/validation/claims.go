@@ -37,7 +37,7 @@ func (c *check) claims(s *set) {
 	if own != nil && (s.roles.Master() || s.roles.Data()) && !outlivesPod(own.VolumeSource) {
 		c.warn(s.path.Child("podTemplate", "spec", "volumes"), "%s is not persistent storage, so a node loses its data or master state with its pod", v1.DataVolume)
 	}
-	if granted := c.es.Status.Orchestration.Set(s.Name); granted != nil {
+	if granted := c.es.Status.Orchestration.Set(s.Name); granted != nil && !granted.Unprovisioned {
 		c.claimChanges(s, granted.Claims, desired.Claims(s.NodeSetSpecification, own != nil))
 	}
 }

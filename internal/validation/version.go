@@ -2,6 +2,7 @@ package validation
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -32,6 +33,9 @@ func (c *check) versionAndImage() {
 
 	switch c.spec.Distribution {
 	case "", v1.DistributionDefault:
+		if c.version.Major == 7 && c.version.Minor == 0 {
+			c.refuse(versionPath, "the basic licence of 7.0 has no security, so the cluster would take requests from anyone: use 7.1 or later")
+		}
 	case v1.DistributionOSS:
 		if c.version.AtLeast(7, 11) {
 			c.refuse(distributionPath, "OSS ended with 7.10: use an earlier version, or the Default distribution")
@@ -46,9 +50,21 @@ func (c *check) versionAndImage() {
 	}
 	image, _, _ := strings.Cut(c.spec.Image, "@")
 	tagged := esversion.Of(image[strings.LastIndexByte(image, ':')+1:])
-	if tagged.Supported() && !c.version.IsZero() && tagged != c.version {
+	switch {
+	case !tagged.Supported() || c.version.IsZero() || tagged == c.version:
+	case c.imageLeftBehind(tagged):
+		c.refuse(path, "is still the image of %s, so the nodes would be recorded as %s without running it: change it with spec.version", tagged, c.version)
+	default:
 		c.warn(path, "the tag says %s but spec.version is %s, and the image must hold that version", tagged, c.version)
 	}
+}
+
+// imageLeftBehind reports whether the spec's image is the one that nodes already run as another version.
+func (c *check) imageLeftBehind(tagged esversion.Version) bool {
+	ledger := c.es.Status.Orchestration
+	return ledger != nil && slices.ContainsFunc(ledger.Sets, func(g v1.SetGrant) bool {
+		return g.Template.Image == c.spec.Image && esversion.Of(g.Template.Version) == tagged
+	})
 }
 
 // history judges the version and the distribution by what has run.

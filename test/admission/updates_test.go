@@ -67,6 +67,8 @@ func TestChangeRules(t *testing.T) {
 		{rule: rule{"distribution", oss("paused: true"), "OSS", "Default", "spec.distribution"}, running: fill(version, "6.8.23")},
 		{rule: rule{"last data node", sets("{name: m, count: 3, config: {node.roles: [master]}}, {name: d, count: §, config: {node.roles: [data]}}"), "0", "1", "spec.nodeSets"},
 			running: sets("{name: m, count: 3}")},
+		{rule: rule{"a pinned image", spec("version: 8.19.21, image: mirror/es:§, " + oneSet), "8.17.0", "8.19.21", "spec.image"},
+			running: spec("version: 8.17.0, image: mirror/es:8.17.0, " + oneSet)},
 		{rule: rule{"shrinking", size, "9Gi", "11Gi", claims + "[0].spec.resources.requests.storage"}, running: fill(size, "10Gi")},
 		{rule: rule{"shrinking to the default", set("§"), "config: {}", "volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {resources: {requests: {storage: 10240Mi}}}}]", claims + ".spec.resources.requests.storage"},
 			running: fill(size, "10Gi")},

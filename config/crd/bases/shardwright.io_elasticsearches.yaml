@@ -1725,6 +1725,11 @@ spec:
                           - image
                           - version
                           type: object
+                        unprovisioned:
+                          description: |-
+                            Unprovisioned is true if the set's pods could not start and none of its claims has been bound.
+                            Its claims can then still be changed at will.
+                          type: boolean
                       required:
                       - name
                       - revision
@@ -3388,6 +3393,11 @@ spec:
                           - image
                           - version
                           type: object
+                        unprovisioned:
+                          description: |-
+                            Unprovisioned is true if the set's pods could not start and none of its claims has been bound.
+                            Its claims can then still be changed at will.
+                          type: boolean
                       required:
                       - name
                       - revision
