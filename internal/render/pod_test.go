@@ -91,7 +91,7 @@ func TestUsersInitContainers(t *testing.T) {
   containers: [{name: elasticsearch, image: mine, env: [{name: TOKEN, value: secret}]}],
   initContainers: [
     {name: plugins},
-    {name: sysctl, image: busybox, command: [sysctl, -w, vm.max_map_count=262144], securityContext: {privileged: true, runAsUser: 0}},
+    {name: sysctl, image: busybox, command: [sysctl, -w, vm.max_map_count=262144], securityContext: {privileged: true}},
     {name: shipper, image: shipper, restartPolicy: Always}]}}`).Spec
 	g.Expect(spec.InitContainers).To(HaveExactElements(named(PrepareContainer), named("plugins"), named("sysctl"), named("shipper")))
 	server, ours, plugins, sysctl, shipper := spec.Containers[0], spec.InitContainers[0], spec.InitContainers[1], spec.InitContainers[2], spec.InitContainers[3]

@@ -41,10 +41,11 @@ link_users() {
   done
 }
 
-# Each call starts a JVM, which must not get the server's heap or agents.
+# Each call starts a JVM, which must not get the server's heap or agents. There is no "--", because the
+# official images append -E options to the arguments; no setting's name starts with a dash.
 add_to_keystore() {
   ES_PATH_CONF=$config ES_JAVA_OPTS=-XX:TieredStopAtLevel=1 CLI_JAVA_OPTS=-XX:TieredStopAtLevel=1 \
-    "$home/bin/elasticsearch-keystore" add-file --force -- "$@" </dev/null
+    "$home/bin/elasticsearch-keystore" add-file --force "$@" </dev/null
 }
 
 # Without secure settings, the server makes its own keystore.

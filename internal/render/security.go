@@ -28,6 +28,12 @@ func secure(spec *corev1.PodSpec, p Platform) {
 	for i := range spec.Containers {
 		spec.Containers[i].SecurityContext = cmp.Or(spec.Containers[i].SecurityContext, restricted())
 	}
+	for _, c := range spec.InitContainers {
+		// Such a container is there to set a sysctl or the like, which takes root and not only the privilege.
+		if own := c.SecurityContext; own != nil && own.Privileged != nil && *own.Privileged && own.RunAsNonRoot == nil {
+			own.RunAsUser = cmp.Or(own.RunAsUser, new(int64(0)))
+		}
+	}
 	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
 		// The kubelet would refuse a container that asks for root under our runAsNonRoot.
 		if own := c.SecurityContext; own != nil && isRoot(own.RunAsUser) {
