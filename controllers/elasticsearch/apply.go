@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esstate"
 	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/owned"
@@ -158,6 +159,9 @@ func (p *pass) noteError(ctx context.Context, err error) {
 	wait := v1.Wait{Reason: v1.ReasonWriteFailed, Message: err.Error()}
 	if refused(err) {
 		wait.Remedy = "Change the spec, or the quota, policy or permission that refuses it"
+	}
+	if errors.Is(err, esstate.ErrRefused) {
+		wait.Remedy = "Lift what makes Elasticsearch refuse it, such as cluster.blocks.read_only or an archived setting"
 	}
 	p.waits = append(p.waits, wait)
 }

@@ -53,7 +53,7 @@ type pass struct {
 	es      *v1.Elasticsearch
 	session *session
 
-	invalid bool
+	invalid, credentialsInvalid bool
 	// held is whether something that pods need is missing, so that nothing new may be granted.
 	held bool
 	// behind is whether a write met a conflict, so that the pass should run again soon.
@@ -119,6 +119,7 @@ func (p *pass) validate() {
 	errs, _ := validation.Validate(p.es, p.options.Validation)
 	p.invalid = len(errs) > 0
 	for _, err := range errs {
+		p.credentialsInvalid = p.credentialsInvalid || credentialFields.MatchString(err.Field)
 		p.waits = append(p.waits, v1.Wait{Reason: v1.ReasonInvalid, Message: err.Error(), Remedy: "Nothing is changed until the spec is corrected"})
 	}
 }

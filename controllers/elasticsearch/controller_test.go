@@ -1,14 +1,17 @@
 package elasticsearch
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -126,6 +129,45 @@ func TestAMissingSecretHoldsCreation(t *testing.T) {
 
 	f.Expect(env.Client.Create(f.ctx, &corev1.Secret{ObjectMeta: f.meta("keys"), StringData: map[string]string{"a.b": "c"}})).To(Succeed())
 	f.Eventually(f.sizes).Should(Equal(map[string]int32{"all": 3}))
+}
+
+func TestAMistypedStorageClassCanBeCorrected(t *testing.T) {
+	f := newFixture(t)
+	withClass := func(class string) string {
+		return strings.Replace(threeNodes, "count: 3", "count: 3, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {storageClassName: "+class+"}}]", 1)
+	}
+	statefulSet := func() *appsv1.StatefulSet { return get(f, &appsv1.StatefulSet{ObjectMeta: f.meta("logs-es-all")}) }
+	f.apply(withClass("standrad"))
+	f.Eventually(f.sizes).Should(HaveKey("all"))
+
+	claim := &statefulSet().Spec.VolumeClaimTemplates[0]
+	claim.Namespace, claim.Name = f.namespace, names.DataClaim("logs-es-all-0")
+	pod := &corev1.Pod{ObjectMeta: statefulSet().Spec.Template.ObjectMeta, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "c", Image: "i"}}}}
+	pod.Namespace, pod.Name = f.namespace, "logs-es-all-0"
+	f.Expect(errors.Join(env.Client.Create(f.ctx, claim), env.Client.Create(f.ctx, pod))).To(Succeed())
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "unbound claims"}}
+	f.Expect(env.Client.Status().Update(f.ctx, pod)).To(Succeed())
+	f.Eventually(f.es).Should(beStalled(v1.ReasonUnschedulable, "unbound claims"))
+
+	f.apply(withClass("standard"))
+	f.Eventually(f.sizes).Should(Equal(map[string]int32{"all": 0}))
+	f.Expect(env.Client.Delete(f.ctx, pod)).To(Succeed())
+	// Kubernetes' own controllers observe StatefulSets, and let deleted objects go.
+	f.Eventually(func() *appsv1.StatefulSet {
+		sts := statefulSet()
+		sts.Status.ObservedGeneration = sts.Generation
+		_ = env.Client.Status().Update(f.ctx, sts)
+		for _, obj := range []client.Object{sts, get(f, claim)} {
+			if obj.GetDeletionTimestamp() != nil {
+				_ = env.Client.Patch(f.ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))
+			}
+		}
+		return sts
+	}).Should(And(
+		HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(3))),
+		HaveField("Spec.VolumeClaimTemplates", ConsistOf(HaveField("Spec.StorageClassName", HaveValue(Equal("standard"))))),
+	))
+	f.Expect(get(f, &corev1.PersistentVolumeClaim{ObjectMeta: f.meta(claim.Name)}).UID).To(BeEmpty())
 }
 
 func TestTheUsersBudgetReplacesOurs(t *testing.T) {

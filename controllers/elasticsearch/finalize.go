@@ -56,9 +56,10 @@ func (p *pass) finalize(ctx context.Context) error {
 
 func (p *pass) deleteClaims(ctx context.Context) error {
 	from := p.reader(true)
+	p.held = true // the spec no longer counts, and need not be valid
 	var s plan.Snapshot
 	var list corev1.PersistentVolumeClaimList
-	if err := p.observeStatefulSets(ctx, from, &s); err != nil {
+	if err := p.observeNodeSets(ctx, from, &s); err != nil {
 		return err
 	}
 	if err := from.list(ctx, &list); err != nil {
@@ -89,8 +90,9 @@ func (p *pass) orphaning() bool {
 	if controllerutil.ContainsFinalizer(p.es, metav1.FinalizerOrphanDependents) {
 		return true
 	}
-	for _, sts := range p.seen.statefulSets {
-		if !owned.By(p.es, sts) {
+	// StatefulSets would not tell: a foreground deletion takes the Elasticsearch off those, as they have a second owner.
+	for _, set := range p.seen.nodeSets {
+		if !owned.By(p.es, set) {
 			return true
 		}
 	}

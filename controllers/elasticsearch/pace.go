@@ -34,7 +34,7 @@ func (p *pass) nextPass(outcome *orchestrate.Outcome) time.Duration {
 	switch {
 	case p.behind:
 		return cacheLag
-	case len(p.waits) > 0 && !moving(&outcome.Plan):
+	case len(p.waits) > 0 && (len(outcome.Failures) > 0 || !moving(&outcome.Plan)):
 		delay = stalledPoll
 	case !slices.ContainsFunc(pods, func(pod plan.Pod) bool { return pod.Running }):
 		delay = idlePoll

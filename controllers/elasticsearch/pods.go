@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -78,9 +79,9 @@ func readPod(pod *corev1.Pod) plan.Pod {
 }
 
 // ran tells a container that has ended from one that never began, which a kubelet also reports as
-// terminated when its pod is deleted.
+// terminated: with no start time when its pod is deleted, and with 1970 when the runtime failed.
 func ran(ended *corev1.ContainerStateTerminated) bool {
-	return ended != nil && !ended.StartedAt.IsZero()
+	return ended != nil && ended.StartedAt.Unix() > 0 && ended.Reason != "StartError" && ended.Reason != "ContainerCannotRun"
 }
 
 func rolesOf(obj metav1.Object) v1.Roles {
@@ -97,7 +98,7 @@ func heldForLabels(pod *corev1.Pod, waits []v1.Wait) *v1.Wait {
 	return nil
 }
 
-// troubleOf says why a pod cannot be scheduled, pulled, started or stopped. It quotes no log: that may hold secrets.
+// troubleOf says why a pod cannot be scheduled, pulled, started or stopped. It passes on no log, which may hold secrets.
 func troubleOf(pod *corev1.Pod, now time.Time) (trouble *v1.Wait, ripening bool) {
 	if end := pod.DeletionTimestamp; end != nil {
 		if now.Sub(end.Time) < stoppingPatience {
@@ -143,6 +144,9 @@ func unschedulable(pod *corev1.Pod, condition *corev1.PodCondition, lasted time.
 	return trouble, false
 }
 
+// knownCause matches the commonest last words of a node, in the forms that name a setting and never its value.
+var knownCause = regexp.MustCompile(`unknown (secure )?setting \[[-\w.]+\]|bootstrap checks failed`)
+
 func containerTrouble(pod *corev1.Pod, c *corev1.ContainerStatus) *v1.Wait {
 	if waiting := c.State.Waiting; waiting != nil {
 		switch waiting.Reason {
@@ -165,6 +169,9 @@ func containerTrouble(pod *corev1.Pod, c *corev1.ContainerStatus) *v1.Wait {
 	trouble := &v1.Wait{
 		Reason:  v1.ReasonContainerFailing,
 		Message: fmt.Sprintf("container %s of pod %s exited with code %d (%s)", c.Name, pod.Name, ended.ExitCode, ended.Reason),
+	}
+	if cause := knownCause.FindString(ended.Message); cause != "" {
+		trouble.Message += ": " + cause
 	}
 	if c.RestartCount > 1 {
 		trouble.Remedy = fmt.Sprintf("Correct what this shows: kubectl -n %s logs %s -c %s --previous", pod.Namespace, pod.Name, c.Name)

@@ -39,6 +39,10 @@ func TestAPodsTroubleBecomesAReason(t *testing.T) {
 		"running between two crashes":  {crashed("2"), v1.ReasonContainerFailing, "container c of pod p exited with code 137 (OOMKilled)", true},
 		"ready after an earlier crash": {pod: "status: {containerStatuses: [{ready: true, restartCount: 5, lastState: {terminated: {exitCode: 1}}}]}"},
 		"terminating":                  {pod: `metadata: {deletionTimestamp: "2026-01-01T12:02:00Z"}`},
+		"a misspelt setting": {
+			"status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1, reason: Error, message: 'hunter2: unknown setting [a.b] please'}}}]}",
+			v1.ReasonContainerFailing, "container c of pod p exited with code 1 (Error): unknown setting [a.b]", false,
+		},
 		"stuck terminating": {
 			`metadata: {deletionTimestamp: "2026-01-01T11:58:00Z"}`, v1.ReasonContainerFailing, "pod p is still terminating after its grace period", true,
 		},
@@ -66,6 +70,7 @@ func TestAContainerThatNeverBeganHasNotStarted(t *testing.T) {
 		return podFrom(g, "status: {containerStatuses: [{name: elasticsearch, "+state+"}]}")
 	}
 	g.Expect(readPod(status("state: {terminated: {exitCode: 137, reason: ContainerStatusUnknown}}")).Started).To(BeFalse())
+	g.Expect(readPod(status(`state: {terminated: {exitCode: 128, reason: StartError, startedAt: "1970-01-01T00:00:00Z"}}`)).Started).To(BeFalse())
 	g.Expect(readPod(status("state: {waiting: {reason: ErrImagePull}}")).Started).To(BeFalse())
 	g.Expect(readPod(status(`state: {waiting: {}}, lastState: {terminated: {exitCode: 1, startedAt: "2026-01-01T11:00:00Z"}}`))).
 		To(And(HaveField("Started", true), HaveField("Running", false)))

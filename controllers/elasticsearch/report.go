@@ -31,7 +31,7 @@ func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
 
 	describeMembers(status, outcome.Snapshot)
 	describeSpread(p.es, outcome.Snapshot)
-	conclude(p.es, p.allWaits(outcome), &outcome.Plan)
+	conclude(p.es, p.session.losePatience(p.allWaits(outcome), before.Waits, outcome.Snapshot.Now), &outcome.Plan)
 	if equality.Semantic.DeepEqual(&before, status) {
 		return nil
 	}

@@ -3,6 +3,8 @@ package elasticsearch
 import (
 	"context"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/credentials"
 	"github.com/shardwright/shardwright/internal/owned"
 	"github.com/shardwright/shardwright/internal/render"
 )
@@ -40,8 +43,19 @@ func (p *pass) prepare(ctx context.Context) (err error) {
 		p.held = true
 		p.noteError(ctx, err)
 	}
-	p.access, err = p.credentials.Access(ctx, p.es)
+	if p.access, err = p.credentials.Access(ctx, p.es); err == nil && p.invalid && !p.credentialsInvalid && expiring(p.access) {
+		p.access, err = p.credentials.Reconcile(ctx, p.es, time.Now())
+	}
 	return err
+}
+
+// credentialFields matches the paths of the fields from which certificates, users and the keystore are made.
+var credentialFields = regexp.MustCompile(`^(metadata|spec\.(http\.tls|auth|secureSettings|distribution))`)
+
+// expiring reports whether a cluster that is left untouched for being invalid would soon fall apart.
+func expiring(access credentials.Result) bool {
+	const notice = 14 * 24 * time.Hour
+	return slices.ContainsFunc(slices.Collect(maps.Values(access.Expiry)), func(end time.Time) bool { return time.Until(end) < notice })
 }
 
 // keepSurroundings keeps the objects on which no decision depends.

@@ -64,7 +64,11 @@ func Check(es *v1.Elasticsearch, obj client.Object) error {
 		return conflict
 	}
 	uuid := es.Status.ClusterUUID
-	if uuid != "" && obj.GetAnnotations()[v1.AnnotationClusterUUID] == uuid || es.Annotations[v1.AnnotationAdoptVolumes] == "true" {
+	if uuid != "" && obj.GetAnnotations()[v1.AnnotationClusterUUID] == uuid {
+		return nil
+	}
+	// Without stamped claims the UUID is not known, so the user vouches for what the operator once made.
+	if es.Annotations[v1.AnnotationAdoptVolumes] == "true" && obj.GetLabels()[v1.LabelCluster] == es.Name {
 		return nil
 	}
 	return conflict
