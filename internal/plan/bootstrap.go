@@ -104,6 +104,9 @@ func (p *planner) startedVersion(n *node) (v esversion.Version) {
 	if n.pod != nil && n.pod.Started && v.Less(n.pod.Version) {
 		v = n.pod.Version
 	}
+	if n.joined() && v.Less(n.member.Version) { // the image is not what the spec says
+		v = n.member.Version
+	}
 	return v
 }
 
@@ -160,7 +163,7 @@ func (p *planner) masterStorageLost() *v1.Wait {
 // pod might act on it, so all pods are stopped first. It reports whether that is under way.
 func (p *planner) startOver() bool {
 	if !p.ledger.StartingOver {
-		if !p.neverFormed(true) || p.find((*node).broken) == nil || p.find(outgrown) == nil {
+		if !p.neverFormed(true) || p.find(func(n *node) bool { return p.cannotStart(n.grant) }) == nil || p.find(outgrown) == nil {
 			return false
 		}
 		p.ledger.StartingOver = true
@@ -201,6 +204,9 @@ func (p *planner) neverFormed(podsExist bool) bool {
 	list := p.ledger.Discovery.InitialMasters
 	if p.uuid != "" || len(list) == 0 {
 		return false
+	}
+	if p.want.Overrides.NewCluster == unknownCluster {
+		return true // the user vouches for it, as is needed where claims are bound before their pods are scheduled
 	}
 	ran := 0
 	for _, name := range list {

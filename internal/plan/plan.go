@@ -46,7 +46,11 @@ func Next(s *Snapshot) Plan {
 	}
 	p.indexNodes()
 	p.noteFacts()
+	p.noteUnprovisioned()
 	p.closeChanges()
+	if !p.want.Paused {
+		p.emptySetsForNewClaims()
+	}
 	if !p.want.Paused && !p.rebuilt && !p.startOver() {
 		p.recoverMasters()
 		p.releaseTemplates()
@@ -125,7 +129,9 @@ func (p *planner) finish() Plan {
 func sameDecisions(a, b *v1.Orchestration) bool {
 	return a != nil && a.Discovery.Equal(b.Discovery) && a.HighestVersion == b.HighestVersion &&
 		a.Zen1 == b.Zen1 && a.StartingOver == b.StartingOver && a.MasterlessSince.Equal(b.MasterlessSince) &&
-		slices.EqualFunc(a.Sets, b.Sets, func(x, y v1.SetGrant) bool { return x.Name == y.Name && x.Sequence == y.Sequence }) &&
+		slices.EqualFunc(a.Sets, b.Sets, func(x, y v1.SetGrant) bool {
+			return x.Name == y.Name && x.Sequence == y.Sequence && x.Unprovisioned == y.Unprovisioned
+		}) &&
 		slices.EqualFunc(a.Changes, b.Changes, func(x, y v1.Change) bool {
 			return x.Kind == y.Kind && x.Node == y.Node && x.Stage == y.Stage && x.PodUID == y.PodUID
 		})
