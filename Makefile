@@ -72,14 +72,18 @@ lint: bin/golangci-lint ## Run golangci-lint on all code, tests included.
 
 .PHONY: vet
 vet: ## Run go vet on all code, tests included.
-	go vet -tags e2e ./...
+	go vet -tags e2e,promtool ./...
 
 .PHONY: verify-generated
 verify-generated: ## Fail if a generated file is out of date, and update it.
 	@hack/verify-generated.sh $(MAKE) --no-print-directory generate manifests docs
 
+.PHONY: verify-alerts
+verify-alerts: ## Check and unit-test the alert rules with promtool, from PATH or apt.
+	go test -tags promtool -run TestAlertRules ./internal/metrics
+
 .PHONY: verify
-verify: verify-generated vet lint ## Check generated files, go.mod, formatting and lint.
+verify: verify-generated vet lint verify-alerts ## Check generated files, go.mod, formatting, lint and the alert rules.
 	go mod tidy -diff
 
 ##@ Build

@@ -1,3 +1,5 @@
+//go:build promtool
+
 package metrics
 
 import (
