@@ -10,8 +10,6 @@ spec:
   endpoints:
   - port: https
     scheme: https
-    # A metric's namespace label is its cluster's, not the operator's.
-    honorLabels: true
     authorization:
       credentials: {name: shardwright-metrics-reader, key: token}
     # The metrics are served with the webhooks' certificate.
