@@ -60,7 +60,7 @@ func look(ctx context.Context, world World, fresh bool) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	var query esstate.Query
+	query := esstate.Query{Routing: plan.NeedsRouting(snapshot)}
 	if fresh {
 		query = plan.QueryFor(snapshot)
 	}

@@ -21,11 +21,10 @@ func (p *planner) chooseBatch(outdated []*node) []*node {
 		return together
 	}
 	outdated = slices.DeleteFunc(outdated, p.upgradesWhole)
-	if batch := p.domainBatch(outdated); batch != nil {
+	batch, oneByOne := p.domainBatch(outdated)
+	if batch != nil {
 		return batch
 	}
-
-	var batch []*node
 	var first *v1.Wait
 	for _, n := range outdated {
 		// The elected master goes last, unless the others are held for good.
@@ -42,6 +41,9 @@ func (p *planner) chooseBatch(outdated []*node) []*node {
 	}
 	if len(batch) == 0 {
 		p.wait(first)
+	}
+	if p.blocked(oneByOne) && len(batch) > 0 {
+		p.announce(oneByOne.Reason, "%s", oneByOne.Message)
 	}
 	return batch
 }
@@ -61,33 +63,36 @@ func (p *planner) sortForRestart(nodes []*node) {
 func (p *planner) domain(n *node) string { return n.member.Attributes[p.want.RestartBy] }
 
 // domainBatch is the data nodes that share the first one's value of restartBy, if they can all go at once.
-func (p *planner) domainBatch(outdated []*node) []*node {
+// If they cannot, and waiting would not help, it says why.
+func (p *planner) domainBatch(outdated []*node) (batch []*node, oneByOne *v1.Wait) {
 	lead := outdated[0]
 	if p.want.RestartBy == "" || !lead.roles().Data() || p.domain(lead) == "" {
-		return nil
+		return nil, nil
 	}
-	var batch []*node
+	because := func(reason, cause string) *v1.Wait {
+		return waiting(reason, "the nodes with %s=%s restart one by one, because %s", p.want.RestartBy, p.domain(lead), cause)
+	}
 	for _, n := range outdated {
 		full := p.want.MaxUnavailable != nil && int32(len(batch)) >= p.maxUnavailable()
-		secondMaster := n.master() && slices.ContainsFunc(batch, (*node).master)
 		electedEarly := n.name == p.ES.Master && len(batch) < len(outdated)-1
-		if n.roles().Data() && p.domain(n) == p.domain(lead) && !full && !secondMaster && !electedEarly {
+		switch {
+		case !n.roles().Data() || p.domain(n) != p.domain(lead) || full:
+		case n.master() && slices.ContainsFunc(batch, (*node).master):
+			oneByOne = because(v1.ReasonQuorum, "they are masters too")
+		case !electedEarly:
 			batch = append(batch, n)
 		}
 	}
 	if len(batch) < 2 {
-		return nil
+		return nil, oneByOne
 	}
-	w := p.mayRestart(batch)
-	if w == nil {
-		return batch
+	switch w := p.mayRestart(batch); {
+	case w == nil:
+		return batch, nil
+	case w.Reason == v1.ReasonLastCopy:
+		return nil, because(w.Reason, w.Message)
 	}
-	if w.Reason == v1.ReasonLastCopy {
-		why := waiting(v1.ReasonLastCopy, "the nodes with %s=%s restart one by one, because %s", p.want.RestartBy, p.domain(lead), w.Message)
-		p.wait(why)
-		p.announce(why.Reason, "%s", why.Message)
-	}
-	return nil
+	return nil, nil
 }
 
 // upgradesWhole reports whether a node is one of at most two masters that change version. One at a time,
@@ -159,27 +164,3 @@ func (p *planner) mastersSurvive(what string, batch []*node) *v1.Wait {
 	return p.quorumSurvives(what, master)
 }
 
-// scratchSurvives holds the restart of pods without a persistent volume while they have data that no
-// other node has.
-func (p *planner) scratchSurvives(what string, batch []*node) *v1.Wait {
-	for _, n := range batch {
-		if !n.pod.Ephemeral || p.acceptsDataLoss(n) {
-			continue
-		}
-		var w *v1.Wait
-		if s := p.lastCopy(batch, true); s != nil && n.roles().Data() {
-			w = waiting(v1.ReasonDataAtRisk, "%s would lose %s, because %s has no persistent volume", what, s, n.name)
-		} else if p.fewMasters() && p.votes(n) {
-			w = waiting(v1.ReasonDataAtRisk, "%s would lose the cluster's state, because %s has no persistent volume", what, n.name)
-		} else if n.roles().Data() {
-			if w := p.allDataAccountedFor(n); w != nil {
-				return w
-			}
-		}
-		if w != nil {
-			return stalled(w, "Give the node set a new name, so that its nodes are replaced and not restarted; or add %s to the annotation %s",
-				n.name, v1.AnnotationAcceptDataLoss)
-		}
-	}
-	return nil
-}

@@ -52,9 +52,10 @@ func (p *planner) minAvailable(group []*node) int32 {
 }
 
 // indispensable reports whether a node's group cannot take an eviction on its account. A lone data node
-// and one or two masters have no spare by design, and holding them would only hang every drain.
+// and one or two masters have no spare by design, and holding them would only hang every drain,
+// unless their data would go with the pod.
 func (p *planner) indispensable(n *node) bool {
-	if !n.joined() {
+	if !n.joined() || (n.pod.Ephemeral && p.scratchSurvives("", []*node{n}) != nil) {
 		return true
 	}
 	if n.roles().Data() && p.ES.Health != v1.HealthGreen && p.count((*node).data) > 1 {

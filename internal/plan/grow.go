@@ -112,7 +112,7 @@ func (p *planner) mayJoin(name string) *v1.Wait {
 		return w
 	}
 	if p.excludedFromVoting(name) {
-		return waiting(v1.ReasonAwaitingTurn, "%s waits until its old voting exclusion is cleared", what)
+		return p.unlessOthersExclude(waiting(v1.ReasonAwaitingTurn, "%s waits until its old voting exclusion is cleared", what))
 	}
 	return p.quorumRaised(what)
 }

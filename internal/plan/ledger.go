@@ -2,11 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
+	"github.com/shardwright/shardwright/internal/esstate"
 	"github.com/shardwright/shardwright/internal/esversion"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -17,6 +19,11 @@ const unknownCluster = "unknown"
 // openLedger makes sure that there is a ledger, and that it is about the cluster that answers.
 // If not, nothing at all may be written.
 func (p *planner) openLedger() bool {
+	if uuid := cmp.Or(p.uuid, unknownCluster); errors.Is(p.Silence, esstate.ErrSplit) && p.want.Overrides.NewCluster != uuid {
+		p.wait(stalled(waiting(v1.ReasonClusterUUIDChanged, "all changes are halted, because %v", p.Silence),
+			"Delete the pods and claims of the cluster that you do not want. To give up cluster %s, set the annotation %s=%[1]s", uuid, v1.AnnotationNewCluster))
+		return false
+	}
 	var highest int64
 	for _, sts := range p.StatefulSets {
 		highest = max(highest, sts.Sequence)

@@ -46,7 +46,7 @@ func (p *planner) mayLoseMaster(what string, n *node) *v1.Wait {
 		if p.missing.surge {
 			return stalled(w, "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first")
 		}
-		return w
+		return p.unlessOthersExclude(w)
 	}
 	if masters := p.count((*node).master); p.ledger.Zen1 && masters > 2 {
 		return p.zen1QuorumHolds(what, n)
@@ -86,7 +86,7 @@ func (p *planner) quorumSurvives(what string, n *node) *v1.Wait {
 func (p *planner) majorityHolds(what string, without *node) *v1.Wait {
 	live := p.count(func(m *node) bool { return m != without && m.joined() && slices.Contains(p.ES.Voters, m.member.ID) })
 	if p.ES.Reconfiguring || int(live) <= len(p.ES.Voters)/2 {
-		return waiting(v1.ReasonQuorum, "%s would leave %d of %d voters, or the voting configuration is changing", what, live, len(p.ES.Voters))
+		return p.unlessOthersExclude(waiting(v1.ReasonQuorum, "%s would leave %d of %d voters, or the voting configuration is changing", what, live, len(p.ES.Voters)))
 	}
 	return nil
 }

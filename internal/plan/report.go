@@ -72,8 +72,8 @@ func (p *planner) reportNodes() {
 			progress.BytesLeft += n.bytes
 		}
 		switch {
-		case !n.granted():
-		case n.broken() && n.want == nil && n.pod.Problem.Stalls():
+		case !n.granted() && !n.broken():
+		case n.broken() && n.want == nil && n.pod.Problem.Stalls() && !n.pod.Terminating:
 			p.wait(stalled(new(*n.pod.Problem), "%s. If that takes a change to node set %q, put the set back in the spec", n.pod.Problem.Remedy, n.grant.Name))
 		case n.broken():
 			p.wait(n.pod.Problem)

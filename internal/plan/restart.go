@@ -180,18 +180,3 @@ func (p *planner) down(n *node) bool {
 	retry := n.has(v1.ChangeRestart) && !n.restartPending() && p.fewMasters()
 	return p.masterless() || retry
 }
-
-// scratchExpendable holds the deletion of a pod whose data would go with it.
-func (p *planner) scratchExpendable(n *node) *v1.Wait {
-	if p.acceptsDataLoss(n) || (!n.roles().Data() && !n.roles().Master()) {
-		return nil
-	}
-	if p.ES == nil || p.ES.Routing == nil {
-		return stalled(waiting(v1.ReasonDataAtRisk, "%s has no persistent volume, and no master can say whether its data is elsewhere", n.name),
-			"To replace the pod regardless, add it to the annotation %s", v1.AnnotationAcceptDataLoss)
-	}
-	if n.roles().Data() {
-		return p.allDataAccountedFor(n)
-	}
-	return nil
-}

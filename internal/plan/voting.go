@@ -154,6 +154,15 @@ func (p *planner) othersExclusions(noted []string) (entries []string) {
 	return entries
 }
 
+// unlessOthersExclude makes a wait for votes a stall while there are voting exclusions that the operator
+// will never clear.
+func (p *planner) unlessOthersExclude(w *v1.Wait) *v1.Wait {
+	if len(p.othersExclusions(splitList(p.ES.Persistent[noteVoting]))) == 0 || p.votingNeedsClearing() {
+		return w
+	}
+	return stalled(w, "Clear the voting exclusions that the operator did not make, with DELETE /_cluster/voting_config_exclusions?wait_for_removal=false")
+}
+
 func (p *planner) excludable(entry string) bool {
 	return p.excludesAbsent() || slices.ContainsFunc(p.ES.Members, func(m esstate.Member) bool { return m.Name == entry || byID+m.ID == entry })
 }

@@ -117,8 +117,10 @@ func (w *world) checkNothingLeft() {
 	}
 	discovery := only(w.kube.discovery.live())
 	switch {
-	case len(e.votingExclusions) > 0:
+	case len(e.votingExclusions) > len(w.monitor.adminSilenced):
 		w.violate("L6", "the voting exclusions %v are left", e.votingExclusions)
+	case len(e.votingExclusions) < len(w.monitor.adminSilenced):
+		w.violate("S12", "the administrator's voting exclusion of %v is gone", w.monitor.adminSilenced)
 	case len(discovery.InitialMasters) > 0:
 		w.violate("L6", "the bootstrap list is left")
 	case e.zen1 && (discovery.MinimumMasters != w.masterCount()/2+1 || (discovery.SoleMaster != "" && w.masterCount() > 1)):
@@ -137,6 +139,9 @@ func (w *world) masterCount() (masters int32) {
 
 // checkEvictable checks that kubectl drain does not hang on a healthy cluster.
 func (w *world) checkEvictable() {
+	if slices.ContainsFunc(w.kube.pods.live(), w.irreplaceable) || len(w.monitor.adminSilenced) > 0 {
+		return
+	}
 	for _, p := range w.kube.pods.live() {
 		if w.es.health() == v1.HealthGreen && !w.kube.object().spec.noBudgets && !w.kube.evictable(p) {
 			w.violate("budgets", "%s cannot be evicted from a green cluster at rest", p.Name)

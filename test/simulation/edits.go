@@ -88,7 +88,7 @@ func resize(w *world) {
 func addSet(w *world) {
 	w.editSet(func(s *spec, _ *setSpec) {
 		set := setSpec{name: w.unusedName(s), roles: pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles), count: pick[int32](w, 1, 1, 2, 3)}
-		set.ephemeral = !set.roles.Master() && !set.roles.Data() && w.chance(50)
+		set.ephemeral = !set.roles.Master() && w.chance(30)
 		s.sets = append(s.sets, set)
 	})
 }

@@ -45,8 +45,10 @@ type elastic struct {
 
 	shards     []*shard
 	deprecated bool
-	// unreachable is whether the cluster runs and the operator gets no answer.
-	unreachable bool
+	// deprecationsFail is whether that API answers with an error.
+	deprecationsFail bool
+	// unreachable, if it is set, is what the operator gets in place of any answer.
+	unreachable error
 }
 
 // disk is a node's data directory, which also holds its identity.
@@ -100,6 +102,17 @@ func (w *world) newDisk() *disk { return &disk{id: "id" + string(w.uid())} }
 func (w *world) destroy(d *disk) {
 	d.destroyed = true
 	w.monitor.destroyed(d)
+}
+
+// loseScratch ends a disk that was part of a pod. Bad luck can take the last copy of a shard that way,
+// and its index then starts again empty. The monitor judges the operator's part when it deletes the pod.
+func (e *elastic) loseScratch(d *disk) {
+	d.destroyed = true
+	for _, s := range e.shards {
+		if s.lost() {
+			e.recreate(s)
+		}
+	}
 }
 
 // refusesToStart says why a pod's process would exit at once.

@@ -33,7 +33,9 @@ func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 	}
 	if query.Deprecations {
 		cluster.Deprecations = &esstate.Deprecations{}
-		if e.deprecated {
+		if e.deprecationsFail {
+			cluster.Deprecations.Failure = errSilence
+		} else if e.deprecated {
 			cluster.Deprecations.Critical = []string{"an index was created two major versions ago"}
 		}
 	}

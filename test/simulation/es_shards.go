@@ -51,6 +51,18 @@ func (e *elastic) createIndex(replicas int) *shard {
 	return s
 }
 
+// recreate is an index deleted and made again.
+func (e *elastic) recreate(s *shard) {
+	clear(s.copies)
+	s.inSync, s.unrouted = nil, false
+	e.happen("ADMIN", "recreates", s.index)
+}
+
+// onlyOn reports whether a disk is the only one with every acknowledged write.
+func (s *shard) onlyOn(d *disk) bool {
+	return slices.Contains(s.inSync, d) && !slices.ContainsFunc(s.inSync, func(o *disk) bool { return o != d && !o.destroyed })
+}
+
 // on reports whether a node has a copy in any state, at either end of a relocation.
 func (s *shard) on(p *process) bool {
 	return slices.ContainsFunc(s.copies, func(c shardCopy) bool { return c.node == p || c.target == p })

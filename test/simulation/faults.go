@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/names"
 )
 
 // withAny calls f on one of the objects, picked by chance, if there are any.
@@ -205,6 +206,24 @@ func (w *world) adminReadmits() {
 	w.es.changeSettings(esstate.SettingsChange{Persistent: without(w.es.persistent), Transient: without(w.es.transient)})
 	w.monitor.adminExcluded, w.monitor.adminPersisted = nil, nil
 	w.happen("ADMIN", "takes back the own exclusions")
+}
+
+// noteVoting is where the operator says which voting exclusions are its own. An administrator who made
+// the same one could not be told from it.
+const noteVoting = "cluster.metadata.shardwright.voting_exclusions"
+
+// adminExcludesVoter takes a master out of voting, or one that is not there yet.
+func adminExcludesVoter(w *world) {
+	if w.es.hasMaster() && len(w.es.votingExclusions) == 0 && w.es.setting(noteVoting) == "" {
+		w.adminSilence(pick(w, "elsewhere", pick(w, w.es.members...).name, names.Node(clusterName, pick(w, "a", "m"), 3)))
+	}
+}
+
+func (w *world) adminSilence(node string) {
+	if w.es.excludeVoters([]string{node}, nil) == nil && len(w.es.votingExclusions) > 0 {
+		w.monitor.adminSilenced = append(w.monitor.adminSilenced, node)
+		w.happen("ADMIN", "excludes", node, "from voting")
+	}
 }
 
 const maxIndices = 4

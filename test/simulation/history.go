@@ -21,7 +21,7 @@ var events = slices.Concat(soundEdits, weigh(3, breakTemplate),
 	weigh(5, losePod), weigh(1, loseMasters), weigh(2, evictPod), weigh(4, drainHosts), weigh(2, crashProcess),
 	weigh(3, holdPod), weigh(2, passTime), weigh(2, restartOperator),
 	weigh(1, editNodeSet), weigh(1, deleteNodeSet), weigh(1, loseStatus), weigh(1, deleteAndReapply),
-	weigh(2, adminExcludes), weigh(2, createIndex), weigh(1, closeIndex), weigh(3, rebalance),
+	weigh(2, adminExcludes), weigh(1, adminExcludesVoter), weigh(2, createIndex), weigh(1, closeIndex), weigh(3, rebalance),
 )
 
 func weigh(weight int, event func(*world)) []func(*world) {

@@ -73,7 +73,7 @@ type pod struct {
 	template *v1.NodeTemplate
 	zone     string
 	disk     *disk
-	// troubledSince is when its problem began.
+	// troubledSince is when its problem began, or when it was deleted.
 	troubledSince time.Time
 	// process is the last that was started in it. It is nil if there was none.
 	process *process
@@ -99,11 +99,19 @@ func (k *kube) statefulSet(set string) *statefulSet { return named(k.statefulSet
 func (p *pod) ready() bool { return p.Running && !p.Terminating && p.process.answers() }
 
 // observed is the pod as the controller reads it: a problem needs a person only once it has lasted.
-func (p *pod) observed(now time.Time) plan.Pod {
+func (p *pod) observed(w *world) plan.Pod {
 	seen := p.Pod
-	if p.Problem != nil && now.Sub(p.troubledSince) < time.Minute {
+	lasting := w.now.Sub(p.troubledSince) >= time.Minute
+	switch {
+	case p.Terminating && lasting:
+		seen.Problem = staysTerminating
+	case p.Terminating, !lasting && w.fault():
+		seen.Problem = nil
+	case p.Problem != nil && !lasting:
 		seen.Problem = &v1.Wait{Reason: p.Problem.Reason, Message: p.Problem.Message}
 	}
+	// A container that keeps exiting is sometimes seen running.
+	seen.Running = p.Running || (p.Problem == keepsExiting && w.fault())
 	return seen
 }
 

@@ -86,7 +86,7 @@ func (w *world) createPod(s *statefulSet, at slot) {
 
 func (w *world) deletePod(actor string, p *pod, why string) {
 	if !p.Terminating {
-		w.kube.pods.update(p, func(p *pod) { p.Terminating = true })
+		w.kube.pods.update(p, func(p *pod) { p.Terminating, p.troubledSince = true, w.now })
 		w.happen(actor, "pod", p.Name, why)
 	}
 }

@@ -7,9 +7,10 @@ import (
 var (
 	zoneNames = []string{"a", "b", "c"}
 
-	cannotSchedule = &v1.Wait{Reason: v1.ReasonUnschedulable, Message: "a pod cannot be scheduled", Remedy: "Make room for it"}
-	cannotPull     = &v1.Wait{Reason: v1.ReasonImagePullFailed, Message: "an image cannot be pulled", Remedy: "Correct the image"}
-	keepsExiting   = &v1.Wait{Reason: v1.ReasonContainerFailing, Message: "a container keeps exiting", Remedy: "Read its log"}
+	cannotSchedule   = &v1.Wait{Reason: v1.ReasonUnschedulable, Message: "a pod cannot be scheduled", Remedy: "Make room for it"}
+	cannotPull       = &v1.Wait{Reason: v1.ReasonImagePullFailed, Message: "an image cannot be pulled", Remedy: "Correct the image"}
+	staysTerminating = &v1.Wait{Reason: v1.ReasonContainerFailing, Message: "a pod is still terminating", Remedy: "Bring its host back"}
+	keepsExiting     = &v1.Wait{Reason: v1.ReasonContainerFailing, Message: "a container keeps exiting", Remedy: "Read its log"}
 )
 
 // launch takes a pod as far towards running as the pace allows.
@@ -91,7 +92,7 @@ func (w *world) terminate(p *pod) {
 		w.kube.pods.delete(p)
 		w.happen("kube", "pod", p.Name, "is gone")
 		if p.Ephemeral {
-			w.destroy(p.disk)
+			w.es.loseScratch(p.disk)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
 func TestSecondMasterSetJoinsOneAtATime(t *testing.T) {
@@ -108,4 +110,25 @@ func TestMixedNodesToDedicatedMasters(t *testing.T) {
 	play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
 		s.change(func(spec *spec) { spec.sets = []setSpec{data("a", 3), masters("m", 3)} })
 	}).matchesGolden()
+}
+
+func TestAdministratorsVotingExclusionStallsAJoin(t *testing.T) {
+	play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
+		s.adminSilence(node("a-3"))
+		s.resize("a", 4)
+		s.stalls(v1.ReasonAwaitingTurn, "a-3")
+		readmitVoters(s.world)
+	})
+}
+
+func TestAdministratorsVotingExclusionSurvivesALeave(t *testing.T) {
+	crashAfterEachWrite(t, cluster(v8, mixed("a", 4)), func(s *scenario) {
+		s.adminSilence("elsewhere")
+		s.resize("a", 3)
+	}, func(s *scenario) { s.Expect(s.es.votingExclusions).To(ConsistOf(HaveField("Name", "elsewhere"))) })
+}
+
+func TestThirdZen1MasterWaitsForTheQuorumToLeaveOne(t *testing.T) {
+	play(t, cluster(v6, mixed("a", 1)), func(s *scenario) { s.resize("a", 3) }).
+		inOrder("minimum_master_nodes=2", "set a 3 x")
 }

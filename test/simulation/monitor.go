@@ -22,6 +22,8 @@ type monitor struct {
 	// adminExcluded names the nodes that an administrator has barred from allocation, and adminPersisted
 	// those of them that a full restart does not forget.
 	adminExcluded, adminPersisted []string
+	// adminSilenced names the nodes that an administrator has excluded from voting.
+	adminSilenced []string
 	// blind is whether the operator has had to start pods without knowing what steers allocation.
 	blind bool
 	// announced holds the reasons of the warnings that the operator has given.
@@ -51,6 +53,8 @@ type nodeTruth struct {
 	// member is whether this very pod was a member.
 	member            bool
 	excluded, holding bool
+	// irreplaceable is whether some data would go with the pod.
+	irreplaceable bool
 	// stopped is whether the operator has stopped it since.
 	stopped bool
 }
@@ -71,6 +75,7 @@ func (m *monitor) observed(pods []*pod, claims []*claim, wish *desired.Cluster) 
 			n.member = true
 			n.holding = slices.ContainsFunc(e.shards, func(s *shard) bool { return s.on(member) })
 		}
+		n.irreplaceable = m.irreplaceable(p)
 		t.nodes = append(t.nodes, n)
 	}
 	for _, s := range e.shards {

@@ -40,6 +40,9 @@ func (m *monitor) removed(at slot, grant *v1.SetGrant, ledger *v1.Orchestration)
 			m.leaving = append(m.leaving, process)
 		}
 	case c == nil:
+		if n != nil && n.irreplaceable && !accepted {
+			m.violate("S1", "%s is removed with the only current copy of a shard on its own volume", at)
+		}
 	case !c.Bound || (!holdsData && c.disk.files == 0):
 		m.provenEmpty = append(m.provenEmpty, c.disk)
 	case (!t.hasMaster || t.unplaced) && !accepted:
@@ -119,6 +122,10 @@ func (m *monitor) claimChanged(old, next *claim) {
 	case next.Stamp.Version.Less(old.Stamp.Version):
 		m.violate("S8", "the version stamped on the claim of %s falls", old.Node)
 	}
+}
+
+func (w *world) irreplaceable(p *pod) bool {
+	return p.Ephemeral && slices.ContainsFunc(w.es.shards, func(s *shard) bool { return s.onlyOn(p.disk) })
 }
 
 func (m *monitor) destroyed(d *disk) {

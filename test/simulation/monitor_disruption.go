@@ -19,6 +19,8 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 		m.violate("S12", "%s is deleted and is in no set of the ledger", p.Name)
 	case p.Revision == set.Revision && (t.hasMaster || (t.formed && !t.zen1)):
 		m.violate("S9", "%s is restarted although it is up to date", p.Name)
+	case n.irreplaceable && !slices.Contains(t.wish.Overrides.AcceptDataLoss, p.Name):
+		m.violate("S1", "%s is deleted with the only current copy of a shard on its own volume", p.Name)
 	case !n.up():
 		return
 	case !slices.ContainsFunc(o.ledger.Changes, func(c v1.Change) bool { return c.Node == p.Name && c.Kind != v1.ChangeLeave }):
@@ -104,7 +106,8 @@ func (m *monitor) checkEvictions(evicted []*process) {
 		for _, s := range m.es.shards {
 			held := slices.ContainsFunc(s.copies, func(c shardCopy) bool { return c.active && c.node == p })
 			kept := slices.ContainsFunc(s.copies, func(c shardCopy) bool { return c.active && stays(c.node) })
-			if len(s.copies) > 1 && held && !kept && !m.soleDataNode(&nodeTruth{pod: m.kube.pod(p.name)}, ledger) {
+			victim := m.kube.pod(p.name)
+			if held && !kept && (victim.Ephemeral || (len(s.copies) > 1 && !m.soleDataNode(&nodeTruth{pod: victim}, ledger))) {
 				m.violate("budgets", "the eviction of %s takes the last active copy of %s", p.name, s.index)
 			}
 		}

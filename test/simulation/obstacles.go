@@ -12,7 +12,7 @@ import (
 // model and not by what the operator says, and if so removes it as a person would. Nobody deletes a pod.
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
-	fixDeprecations, readmitNodes, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
+	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
 	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies,
 }
 
@@ -113,6 +113,27 @@ func readmitNodes(w *world) bool {
 	}
 	w.adminReadmits()
 	return true
+}
+
+func readmitVoters(w *world) bool {
+	if len(w.monitor.adminSilenced) == 0 || !w.es.hasMaster() {
+		return false
+	}
+	w.es.votingExclusions, w.monitor.adminSilenced = nil, nil
+	w.happen("ADMIN", "clears the voting exclusions")
+	return true
+}
+
+// giveUpScratchData is for an outdated pod that has the only copy of a shard on its own volume.
+func giveUpScratchData(w *world) bool {
+	return w.editIf(func(s *spec) (added bool) {
+		for _, p := range w.kube.pods.live() {
+			if w.irreplaceable(p) && p.Revision != w.kube.object().ledger.Set(p.set).Revision && !slices.Contains(s.overrides.AcceptDataLoss, p.Name) {
+				s.overrides.AcceptDataLoss, added = append(slices.Clip(s.overrides.AcceptDataLoss), p.Name), true
+			}
+		}
+		return added
+	})
 }
 
 // misfit reports whether a shard has a copy that is unassigned, or on an excluded node, for good.

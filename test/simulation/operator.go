@@ -91,7 +91,7 @@ func (p *pass) Observe(_ context.Context, fresh bool) (*plan.Snapshot, error) {
 		}
 	}
 	for i, pod := range seen.pods {
-		snapshot.Pods[i] = pod.observed(p.now)
+		snapshot.Pods[i] = pod.observed(p.world)
 	}
 	for i, claim := range seen.claims {
 		snapshot.Claims[i] = claim.Claim

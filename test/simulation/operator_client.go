@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -47,9 +48,9 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 	if err != nil {
 		return nil, err
 	}
-	if c.fault() || c.es.unreachable {
+	if c.fault() || c.es.unreachable != nil {
 		c.note("operator", "gets no answer from Elasticsearch")
-		return nil, errSilence
+		return nil, cmp.Or(c.es.unreachable, errSilence)
 	}
 	c.monitor.truth.answered = true
 	return c.es.observe(query), nil

@@ -92,7 +92,7 @@ func (p *pass) restartPod(step plan.DeletePod) error {
 	}
 	p.monitor.podDeleted(victim, p.object)
 	if !victim.Terminating {
-		p.kube.pods.update(victim, func(p *pod) { p.Terminating = true })
+		p.kube.pods.update(victim, func(v *pod) { v.Terminating, v.troubledSince = true, p.now })
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esstate"
 )
 
 func TestLostStatusTouchesNoPod(t *testing.T) {
@@ -50,4 +51,23 @@ func TestClusterThatCannotFormStartsOverSmaller(t *testing.T) {
 			s.resize("a", 1)
 		})
 	})
+}
+
+func TestAnotherClusterHaltsEverything(t *testing.T) {
+	causes := map[string]func(*scenario, bool){
+		"answers": func(s *scenario, on bool) { s.es.uuid = map[bool]string{true: "other", false: "uuid"}[on] },
+		"splits":  func(s *scenario, on bool) { s.es.unreachable = map[bool]error{true: esstate.ErrSplit}[on] },
+	}
+	for name, cause := range causes {
+		t.Run(name, func(t *testing.T) {
+			play(t, cluster(v8, masters("m", 3), data("d", 2)), func(s *scenario) {
+				writes := s.writes
+				cause(s, true)
+				s.change(func(spec *spec) { spec.config, spec.set("d").count = 1, 3 })
+				s.stalls(v1.ReasonClusterUUIDChanged)
+				s.Expect(s.writes).To(Equal(writes))
+				cause(s, false)
+			})
+		})
+	}
 }

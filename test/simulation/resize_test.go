@@ -25,7 +25,7 @@ func TestExclusionOutlastsASlowTermination(t *testing.T) {
 	play(t, fiveDataNodes(v8), func(s *scenario) {
 		s.hold("d-3")
 		s.resize("d", 3)
-		s.rest()
+		s.stalls(v1.ReasonContainerFailing, "still terminating")
 		s.Expect(s.pod("d-3").Terminating).To(BeTrue())
 		s.Expect(s.excluded("d-3")).To(BeTrue())
 		s.Expect(s.kube.claim(node("d-3")).Terminating).To(BeFalse())
@@ -62,13 +62,13 @@ func TestFailedShardListingIsNotAnEmptyNode(t *testing.T) {
 			s.runOperator()
 		}
 		s.Expect(s.excluded("d-4")).To(BeTrue())
-		s.es.unreachable = true
+		s.es.unreachable = errSilence
 		for range 5 {
 			s.runOperator()
 			s.wait(allocationDelay)
 		}
 		s.Expect(s.granted("d")).To(BeEquivalentTo(5))
-		s.es.unreachable = false
+		s.es.unreachable = nil
 	})
 }
 

@@ -140,3 +140,10 @@ func TestNewOperatorReleaseRestartsNothing(t *testing.T) {
 		s.Expect(s.writes).To(Equal(writes))
 	})
 }
+
+func TestRestartByZoneSaysWhyItGoesNodeByNode(t *testing.T) {
+	initial := cluster(v8, mixed("a", 6))
+	initial.aware, initial.restartBy = true, true
+	s := play(t, initial, (*scenario).reconfigure)
+	s.Expect(s.lines("announces Quorum: the nodes with zone=")).To(And(HaveLen(3), HaveEach(HaveSuffix("because they are masters too"))))
+}

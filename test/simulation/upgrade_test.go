@@ -69,3 +69,50 @@ func TestEvictedMasterIsNotUpgradedEarly(t *testing.T) {
 		s.Expect(s.pod("m-0").Version.String()).To(Equal(v7))
 	})
 }
+
+func TestUnknownDeprecationsStallAMajorUpgrade(t *testing.T) {
+	play(t, cluster(v7, mixed("a", 3)), func(s *scenario) {
+		s.es.deprecationsFail = true
+		s.upgradeTo(v8)
+		s.stalls(v1.ReasonDeprecations, errSilence.Error())
+		s.Expect(s.restarted()).To(BeEmpty())
+		s.es.deprecationsFail = false
+	})
+}
+
+func TestMastersUpgradeAfterDrainingNodesHaveLeft(t *testing.T) {
+	play(t, cluster(v7, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.version, spec.set("d").name = v8, "z" })
+	}).inOrder("pod d-0 is scaled away", "deletes pod m-0")
+}
+
+func TestBrokenMasterIsRepairedAfterTheUpgradeHasBegun(t *testing.T) {
+	for _, count := range []int32{1, 3} {
+		play(t, cluster(v8, masters("m", count), data("d", 1)), func(s *scenario) {
+			s.change(func(spec *spec) { spec.set("m").flaw = badImage })
+			s.stalls(v1.ReasonImagePullFailed)
+			s.change(func(spec *spec) { spec.version, spec.set("d").count, spec.maxUnavailable = v8Patch, 2, new(int32(2)) })
+			s.rest()
+			correctTemplates(s.world)
+		})
+	}
+}
+
+func TestMajorUpgradeWaitsForEveryMember(t *testing.T) {
+	play(t, cluster(v7, masters("m", 1), data("d", 3)), func(s *scenario) {
+		s.crashForGood("d-0")
+		s.upgradeTo(v8)
+		s.rest()
+		s.Expect(s.kube.object().ledger.Set("d").Template.Version).To(Equal(v7))
+		s.release()
+	})
+}
+
+func TestTwoMastersLeaveZen1OnlyTogether(t *testing.T) {
+	play(t, cluster(v6, mixed("a", 1), mixed("b", 1)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.version, spec.set("a").roles = v7, masterRoles })
+		s.stalls(v1.ReasonDrainBlocked, "a-0")
+		s.Expect(s.restarted()).To(BeEmpty())
+		lowerReplicas(s.world)
+	})
+}
