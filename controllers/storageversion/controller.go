@@ -109,6 +109,9 @@ func (m *migrator) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	}
 
 	done, err := m.sweep(ctx, storage)
+	if ctx.Err() != nil {
+		return ctrl.Result{}, nil // The next leader starts again.
+	}
 	if err != nil {
 		m.announce(crd, corev1.EventTypeWarning, "MigrationFailed", err.Error())
 		return ctrl.Result{}, err

@@ -1,10 +1,12 @@
 package storageversion
 
 import (
+	"context"
 	"errors"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -13,12 +15,12 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
-func TestMigratesThroughConflictsAndDeletions(t *testing.T) {
+func TestMigratesThroughAConflictADeletionAndAnExpiredList(t *testing.T) {
 	g := NewWithT(t)
 	const count = pageSize + 20
 	namespace := oldObjects(t, count)
-	edited := false
-	g.Expect(pass(t, beforePatch(func(es client.Object, _ bool) error {
+	edited, expired := false, false
+	faults := beforePatch(func(es client.Object, _ bool) error {
 		switch {
 		case es.GetName() == "es-1" && !edited:
 			edited = true
@@ -27,7 +29,18 @@ func TestMigratesThroughConflictsAndDeletions(t *testing.T) {
 			return client.IgnoreNotFound(env.Client.Delete(t.Context(), reference(es)))
 		}
 		return nil
-	}))).To(Succeed())
+	})
+	faults.List = func(ctx context.Context, c client.WithWatch, list client.ObjectList, opts ...client.ListOption) error {
+		if token := (&client.ListOptions{}).ApplyOptions(opts).Continue; token != "" && !expired {
+			expired = true
+			gone := apierrors.NewResourceExpired("the continue parameter is too old")
+			gone.ErrStatus.Continue = token
+			return gone
+		}
+		return c.List(ctx, list, opts...)
+	}
+	g.Expect(pass(t, faults)).To(Succeed())
+	g.Expect(edited && expired).To(BeTrue())
 
 	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: count - 1}))
 	g.Expect(getCRD(t).Status.StoredVersions).To(ConsistOf("v1"))

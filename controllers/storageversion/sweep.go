@@ -55,9 +55,8 @@ func (m *migrator) sweep(ctx context.Context, storage bool) (tally, error) {
 	var done tally
 	for _, namespace := range namespaces {
 		for token, more := "", true; more; more = token != "" {
-			page := &metav1.PartialObjectMetadataList{}
-			page.SetGroupVersionKind(v1.GroupVersion.WithKind("ElasticsearchList"))
-			if err := m.client.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(token)); err != nil {
+			page, err := m.list(ctx, namespace, token)
+			if err != nil {
 				return done, fmt.Errorf("listing Elasticsearch objects: %w", err)
 			}
 			for i := range page.Items {
@@ -69,7 +68,20 @@ func (m *migrator) sweep(ctx context.Context, storage bool) (tally, error) {
 			}
 		}
 	}
-	return done, errors.Join(ctx.Err(), done.failed.err("the rewrite as v1 failed"))
+	return done, done.failed.err("the rewrite as v1 failed")
+}
+
+// list goes on from the same name if the token has expired, or a slow pass would start over for ever.
+// The later pages then show a later state, which is as good: what was written since is v1.
+func (m *migrator) list(ctx context.Context, namespace, token string) (*metav1.PartialObjectMetadataList, error) {
+	page := &metav1.PartialObjectMetadataList{}
+	page.SetGroupVersionKind(v1.GroupVersion.WithKind("ElasticsearchList"))
+	err := m.client.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(token))
+	var status apierrors.APIStatus
+	if apierrors.IsResourceExpired(err) && errors.As(err, &status) && status.Status().Continue != "" {
+		err = m.client.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(status.Status().Continue))
+	}
+	return page, err
 }
 
 func (m *migrator) migrate(ctx context.Context, es *metav1.PartialObjectMetadata, storage bool, done *tally) {

@@ -151,7 +151,7 @@ func (e *Environment) Kubectl(stdin string, args ...string) (string, error) {
 	cmd.Stdin = strings.NewReader(stdin)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
-		err = fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, output)
+		err = fmt.Errorf("kubectl %s: %s: %s", strings.Join(args, " "), err.Error(), output)
 	}
 	return string(output), err
 }
