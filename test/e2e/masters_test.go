@@ -63,14 +63,14 @@ func TestZen2(t *testing.T) {
 
 	c.Run("mixed nodes give way to dedicated masters", both, func(s *harness.Scenario) {
 		s.Change(dedicated(3), harness.Moves{Restart: s.Nodes("mixed", 0, 1, 2)})
-		s.Eventually(voters).WithArguments(s).Should(ConsistOf(s.Nodes("master", 0, 1, 2)))
+		s.Eventually(func() []string { return voters(s) }).Should(ConsistOf(s.Nodes("master", 0, 1, 2)))
 	})
 
 	c.Run("masters go from three to one and back", dedicated(3), func(s *harness.Scenario) {
 		s.Change(dedicated(1), harness.Moves{Leave: s.Nodes("master", 1, 2)})
 		s.Expect(voters(s)).To(ConsistOf(s.Nodes("master", 0)))
 		s.Change(dedicated(3), harness.Moves{Join: s.Nodes("master", 1, 2)})
-		s.Eventually(voters).WithArguments(s).Should(ConsistOf(s.Nodes("master", 0, 1, 2)))
+		s.Eventually(func() []string { return voters(s) }).Should(ConsistOf(s.Nodes("master", 0, 1, 2)))
 	})
 }
 

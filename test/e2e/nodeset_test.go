@@ -58,7 +58,7 @@ func ignoresEditedGrant(s *harness.Scenario) {
 		set, err := dataSet(s)
 		s.Expect(err).NotTo(HaveOccurred())
 		s.Expect(s.Kube.Patch(s.T.Context(), set.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"spec": {"grant": `+grant+`}}`)))).To(Succeed())
-		s.Eventually(dataSet).WithArguments(s).Should(And(
+		s.Eventually(func() (*v1.NodeSet, error) { return dataSet(s) }).Should(And(
 			HaveField("Spec.Grant.Size", set.Spec.Grant.Size),
 			HaveField("Spec.Grant.Template", set.Spec.Grant.Template),
 		), "after the edit %s", grant)
@@ -68,7 +68,7 @@ func ignoresEditedGrant(s *harness.Scenario) {
 
 func revertsScale(s *harness.Scenario) {
 	kubectlOnDataSet(s, "scale", "--replicas=1")
-	s.Eventually(dataSet).WithArguments(s).Should(HaveField("Spec.Replicas", BeEquivalentTo(3)))
+	s.Eventually(func() (*v1.NodeSet, error) { return dataSet(s) }).Should(HaveField("Spec.Replicas", BeEquivalentTo(3)))
 	s.Eventually(func() string { return harness.Kubectl(s.T, "events", "--namespace", s.Namespace, "--types=Warning") }).
 		Should(MatchRegexp("(?i)scal.*count"))
 	expectUntouched(s)

@@ -29,7 +29,7 @@ func (s *Scenario) Await(what string, done func(*v1.Elasticsearch) bool) *v1.Ela
 	changed, unstalled := start, start
 	for ; ; time.Sleep(pollInterval) {
 		es := s.Get()
-		if status := summarize(es); status != s.lastStatus {
+		if status := summarize(es); status != s.lastStatus && es.Status.Phase != "" {
 			s.lastStatus, changed = status, time.Now()
 			s.Logf("%s", status)
 		}

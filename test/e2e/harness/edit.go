@@ -5,6 +5,7 @@ package harness
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/gomega"
@@ -67,10 +68,14 @@ func (s *Scenario) Edit(spec v1.ElasticsearchSpec) Moves {
 		}
 		g.Expect(err).NotTo(HaveOccurred())
 		s.Logf("the dry run warns: %q", warnings)
-		for _, line := range forecast.Summary() {
-			if !slices.Contains(warnings, line) {
-				s.Violation("the dry run does not warn %q", line)
+		var warned []string
+		for _, warning := range warnings {
+			if line, ok := strings.CutPrefix(warning, "plan: "); ok {
+				warned = append(warned, line)
 			}
+		}
+		if !slices.Equal(warned, forecast.Summary()) {
+			s.Violation("the dry run differs from the plan, %q", forecast.Summary())
 		}
 	}).Should(Succeed())
 

@@ -33,11 +33,11 @@ func forecastMoves(forecast plan.Forecast) Moves {
 	var moves Moves
 	for _, step := range forecast.Steps {
 		switch step.Action {
-		case "Join":
+		case plan.ActionJoin:
 			moves.Join = append(moves.Join, step.Nodes...)
-		case "Leave":
+		case plan.ActionLeave:
 			moves.Leave = append(moves.Leave, step.Nodes...)
-		case "Restart":
+		case plan.ActionRestart:
 			moves.Restart = append(moves.Restart, step.Nodes...)
 		}
 	}

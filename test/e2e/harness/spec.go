@@ -28,12 +28,12 @@ const (
 	PodLabelValue = "search"
 )
 
-// smallPod starts as fast as a JVM can.
+// smallPod starts as fast as a JVM can. The serial collector would fail a bootstrap check.
 const smallPod = `{
 	"metadata": {"labels": {"` + PodLabel + `": "` + PodLabelValue + `"}},
 	"spec": {"containers": [{
 		"name": "elasticsearch",
-		"env": [{"name": "ES_JAVA_OPTS", "value": "-Xms256m -Xmx256m -XX:TieredStopAtLevel=1 -XX:-UseG1GC -XX:+UseSerialGC"}],
+		"env": [{"name": "ES_JAVA_OPTS", "value": "-Xms256m -Xmx256m -XX:TieredStopAtLevel=1 -XX:-UseG1GC -XX:+UseParallelGC"}],
 		"resources": {"requests": {"cpu": "50m", "memory": "512Mi"}, "limits": {"memory": "1Gi"}}
 	}]}
 }`
