@@ -137,9 +137,9 @@ func (p *planner) noMasterLeftOut(what string, batch []*node) *v1.Wait {
 
 func (p *planner) restartWithinBudget(what string, batch []*node) *v1.Wait {
 	limit := p.maxUnavailable()
-	if p.want.RestartBy != "" && p.want.MaxUnavailable == nil {
-		// The budget is the batch: those of it that still run, and those that have been deleted.
-		limit = int32(len(batch)) + p.count(func(n *node) bool { return n.has(v1.ChangeRestart) && !n.joined() && !p.parked(n) })
+	elsewhere := func(n *node) bool { return !n.roles().Data() || p.domain(n) == "" || p.domain(n) != p.domain(batch[0]) }
+	if p.want.MaxUnavailable == nil && !slices.ContainsFunc(batch, elsewhere) {
+		limit = int32(len(batch))
 	}
 	return p.withinBudget(what, int32(len(batch)), limit)
 }

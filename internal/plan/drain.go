@@ -26,7 +26,7 @@ var drainRemedies = map[string]string{
 // drainProgress describes a node that still holds shards.
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
-	if !ok || p.dataNodesInFlux() {
+	if !ok || p.roomComing() {
 		return waiting(v1.ReasonDraining, "%s is draining: %d shards left", n.name, n.shards)
 	}
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
@@ -37,16 +37,22 @@ func (p *planner) drainProgress(n *node) *v1.Wait {
 // dataNodesInFlux reports whether a shard that has no place may soon get one, so that nobody need be called.
 func (p *planner) dataNodesInFlux() bool {
 	coming := func(n *node) bool {
-		gainsRole := n.staying() && !n.roles().Data()
-		return n.granted() && n.data() && (gainsRole || n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
+		return n.granted() && n.data() && (n.has(v1.ChangeRestart) || (!n.joined() && (n.staying() || !p.givenUp(n))))
 	}
+	return p.ES.Fetching || p.reallocationDelayed() || p.find(coming) != nil ||
+		slices.ContainsFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
+}
+
+// roomComing also counts the data nodes that are yet to be added or to get their role, unless those are
+// themselves waiting for old nodes to go.
+func (p *planner) roomComing() bool {
+	gainsRole := func(n *node) bool { return n.staying() && n.data() && !n.roles().Data() }
 	growing := func(want desired.Set) bool {
 		g := p.ledger.Set(want.Name)
 		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && p.surgeRoom() > 0 &&
-			(!g.Template.Roles.Master() || p.notAcrossZen("", g) == nil)
+			(g.Size > 0 || p.mayRunVersion(g) == nil) && (!g.Template.Roles.Master() || p.notAcrossZen("", g) == nil)
 	}
-	return p.ES.Fetching || p.reallocationDelayed() || p.find(coming) != nil || slices.ContainsFunc(p.want.Sets, growing) ||
-		slices.ContainsFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
+	return p.dataNodesInFlux() || p.find(gainsRole) != nil || slices.ContainsFunc(p.want.Sets, growing)
 }
 
 // barred reports whether the exclusion in force names a node.

@@ -68,7 +68,7 @@ func (p *planner) maxUnavailable() int32 {
 // among them: they leave from the highest ordinal down, so a live one may have to go before them.
 func (p *planner) unavailable() []*node {
 	return p.filter(func(n *node) bool {
-		return n.granted() && !n.joined() && (n.staying() || !p.givenUp(n))
+		return n.granted() && !n.joined() && (n.staying() || n.member != nil || !p.givenUp(n))
 	})
 }
 

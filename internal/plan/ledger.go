@@ -34,6 +34,9 @@ func (p *planner) openLedger() bool {
 			p.wait(waiting(v1.ReasonPaused, "nothing is created while spec.paused is true"))
 			return false
 		}
+		for _, nodeSet := range p.NodeSets {
+			highest = max(highest, nodeSet.Grant.Sequence)
+		}
 		p.ledger, p.rebuilt = &v1.Orchestration{Sequence: highest + 1}, true
 		if p.blocked(p.rebuild()) {
 			return false
@@ -61,6 +64,13 @@ func (p *planner) rebuild() *v1.Wait {
 	sizes := map[string]int32{}
 	for set, sts := range p.StatefulSets {
 		sizes[set] = sts.Replicas
+	}
+	// A grant may be on its way to its StatefulSet. One that adds several masters was edited by hand.
+	for set, nodeSet := range p.NodeSets {
+		g := nodeSet.Grant
+		if g.Sequence > p.StatefulSets[set].Sequence && (!g.Template.Roles.Master() || g.Size == sizes[set]+1) {
+			sizes[set] = max(sizes[set], g.Size)
+		}
 	}
 	for _, c := range claims {
 		set, ordinal, _ := names.ParseNode(p.want.Name, c.Node)

@@ -42,8 +42,12 @@ func (p *planner) mayChangeRoles(g *v1.SetGrant, want *desired.Set) *v1.Wait {
 	}
 	what := "the role change of node set " + g.Name
 	if changesMaster && p.ledger.Zen1 {
-		return stalled(waiting(v1.ReasonRoleChange, "%s cannot be made safe on 6.8, where an evicted pod would change the number of masters", what),
-			"Put the roles back, add a new set with the roles that you want, and remove this one")
+		w := waiting(v1.ReasonRoleChange, "%s cannot be made safe on 6.8, where an evicted pod would change the number of masters", what)
+		mastersStay := p.find(func(n *node) bool { return n.master() && (!n.staying() || losesMaster(n.grant, n.want)) }) == nil
+		if g.Template.Version == want.Template.Version && !p.want.Version.Zen1() && mastersStay {
+			return w // the set holds up no upgrade, and its turn comes after it
+		}
+		return stalled(w, "Put the roles back, add a new set with the roles that you want, and remove this one")
 	}
 	if w := p.answered(what); w != nil {
 		return w
@@ -90,7 +94,7 @@ func (p *planner) setDrained(what string, g *v1.SetGrant) *v1.Wait {
 	}
 	w := waiting(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, shards[i])
 	moving := slices.ContainsFunc(shards, func(s esstate.Shard) bool { return s.State == esstate.Initializing || s.State == esstate.Relocating })
-	if moving || p.dataNodesInFlux() {
+	if moving || p.roomComing() {
 		return w
 	}
 	return stalled(w, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas")

@@ -53,10 +53,11 @@ func (p *planner) leaveAllowance() int32 {
 }
 
 func (p *planner) mayDrain(n *node, allowance int32) *v1.Wait {
+	lowerLeaves := p.find(func(m *node) bool { return m.grant == n.grant && m.ordinal < n.ordinal && m.has(v1.ChangeLeave) }) != nil
 	switch {
 	case n.has(v1.ChangeRestart) && !n.restartPending() && !n.broken() && p.openFor(n.change) < startTime:
 		return waiting(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.name)
-	case allowance <= 0:
+	case allowance <= 0 && !lowerLeaves:
 		return waiting(v1.ReasonChangeBudget, "the leave of %s would exceed maxUnavailable until a new node has joined", n.name)
 	case p.ES != nil && !n.joined():
 		return nil // it has no capacity to replace

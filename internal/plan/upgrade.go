@@ -33,7 +33,7 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 	if p.uuid == "" {
 		return p.cannotForm()
 	}
-	return cmp.Or(p.noVersionLeftBehind(highest), p.everyDiskCurrent(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
+	return cmp.Or(p.noThirdVersion(highest), p.everyDiskCurrent(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
 }
 
 // cannotForm lets a new version be the repair of a cluster that does not form. One that is merely
@@ -45,19 +45,31 @@ func (p *planner) cannotForm() *v1.Wait {
 	return waiting(v1.ReasonUpgradeOrder, "the upgrade to %s waits until the cluster has formed", p.want.Version)
 }
 
-// noVersionLeftBehind holds a second change of version while the first, though it has not started, cannot
-// be taken back from every set at once.
-func (p *planner) noVersionLeftBehind(highest esversion.Version) *v1.Wait {
-	n := p.find(func(n *node) bool {
-		granted := esversion.Of(n.grant.Template.Version)
-		return n.granted() && highest.Less(granted) && granted != p.want.Version && highest != p.want.Version &&
-			(n.want == nil || n.want.Size == 0 || !slices.Equal(n.grant.Template.Roles, n.want.Template.Roles))
+// noThirdVersion holds a second change of version while an eviction could still start a node on the first.
+// Going back to the version that runs is never held.
+func (p *planner) noThirdVersion(highest esversion.Version) *v1.Wait {
+	given := p.filter(func(n *node) bool {
+		version := esversion.Of(n.grant.Template.Version)
+		return n.granted() && highest.Less(version) && version != p.want.Version
 	})
-	if n == nil {
+	if len(given) == 0 || highest == p.want.Version {
 		return nil
 	}
-	return stalled(waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s", p.want.Version, n.grant.Name, n.grant.Template.Version),
-		"Set spec.version to %s until that set has been changed or removed", highest)
+	w := waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s",
+		p.want.Version, given[0].grant.Name, given[0].grant.Template.Version)
+	reshaped := func(n *node) bool {
+		return n.want == nil || n.want.Size == 0 || !slices.Equal(n.grant.Template.Roles, n.want.Template.Roles)
+	}
+	mistyped := func(n *node) bool {
+		return n.broken() && n.pod.Problem.Reason == v1.ReasonImagePullFailed && highest.Less(n.pod.Version)
+	}
+	switch {
+	case slices.ContainsFunc(given, reshaped):
+		return stalled(w, "Set spec.version to %s until the node sets have been changed or removed", highest)
+	case !slices.ContainsFunc(given, mistyped):
+		return w
+	}
+	return nil
 }
 
 // noVersionAboutToStart holds a change of mind while a pod may yet stamp its disk with the last version.
@@ -192,7 +204,7 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 		return nil // its size waits for the repair, which can no longer come without the version
 	}
 	resizing := p.find(func(n *node) bool {
-		return n.master() && (!n.staying() || n.has(v1.ChangeJoin) || n.grant.Size < n.want.Size)
+		return n.master() && (!n.staying() || n.has(v1.ChangeJoin) || (n.grant.Size < n.want.Size && !n.shedsData()))
 	})
 	if resizing != nil {
 		return waiting(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.grant.Name)

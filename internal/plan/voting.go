@@ -163,8 +163,14 @@ func (p *planner) unlessOthersExclude(w *v1.Wait) *v1.Wait {
 	return stalled(w, "Clear the voting exclusions that the operator did not make, with DELETE /_cluster/voting_config_exclusions?wait_for_removal=false")
 }
 
+// excludable reports whether Elasticsearch would record an exclusion. It ignores one of a member that is no master.
 func (p *planner) excludable(entry string) bool {
-	return p.excludesAbsent() || slices.ContainsFunc(p.ES.Members, func(m esstate.Member) bool { return m.Name == entry || byID+m.ID == entry })
+	i := slices.IndexFunc(p.ES.Members, func(m esstate.Member) bool { return m.Name == entry || byID+m.ID == entry })
+	if i < 0 {
+		return p.excludesAbsent()
+	}
+	n := p.byName[p.ES.Members[i].Name]
+	return n == nil || !n.joined() || n.roles().Master()
 }
 
 // exclude turns entries into calls. One call takes either names or IDs.

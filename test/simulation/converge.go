@@ -20,6 +20,8 @@ func (w *world) converge() {
 	if len(w.kube.held) > 0 {
 		w.release()
 	}
+	// While roles change, whether a drain will find room is more than the operator can tell.
+	w.calm = w.calm && !slices.ContainsFunc(w.grants(), w.changesRoles)
 	w.monitor.lastStall = v1.Wait{}
 	for removed := range 2 * len(obstacles) {
 		if w.rest(); w.outcome.Plan.Settled() && !w.kube.object().spec.paused {
@@ -39,6 +41,11 @@ func (w *world) converge() {
 		}
 	}
 	w.violate("L1", "obstacles keep coming back")
+}
+
+func (w *world) changesRoles(g v1.SetGrant) bool {
+	set := w.kube.object().spec.set(g.Name)
+	return set != nil && !slices.Equal(set.roles, g.Template.Roles)
 }
 
 // rest runs until nothing happens any more, however much time passes.
@@ -119,7 +126,7 @@ func (w *world) checkNothingLeft() {
 	switch {
 	case len(e.votingExclusions) > len(w.monitor.adminSilenced):
 		w.violate("L6", "the voting exclusions %v are left", e.votingExclusions)
-	case len(e.votingExclusions) < len(w.monitor.adminSilenced):
+	case len(e.votingExclusions) == 0 && slices.ContainsFunc(w.monitor.adminSilenced, e.excludable):
 		w.violate("S12", "the administrator's voting exclusion of %v is gone", w.monitor.adminSilenced)
 	case len(discovery.InitialMasters) > 0:
 		w.violate("L6", "the bootstrap list is left")

@@ -121,7 +121,9 @@ func breakTemplate(w *world) {
 	w.editSet(func(_ *spec, set *setSpec) { set.flaw = pick(w, badImage, badConfig, unschedulable) })
 }
 
-func growVolumes(w *world) { w.editSet(func(_ *spec, set *setSpec) { set.grownBy++ }) }
+func growVolumes(w *world) {
+	w.editSet(func(_ *spec, set *setSpec) { set.grownBy = min(set.grownBy+1, int64(len(dataClaims)-1)) })
+}
 
 func upgrade(w *world) {
 	w.edit(func(s *spec) {

@@ -164,7 +164,9 @@ func (m *monitor) recorded(before, after *object) {
 		if m.truth.wish.Paused {
 			m.violate("paused", "the grant of %s changes", next.Name)
 		}
-		m.resized(old, next, before.ledger)
+		if !before.ledger.StartingOver { // which ends with all nodes starting together
+			m.resized(old, next, before.ledger)
+		}
 		m.released(old, next, after.ledger)
 	}
 }

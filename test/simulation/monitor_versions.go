@@ -15,7 +15,7 @@ func (m *monitor) checkIdentity(before, after *object) {
 		m.violate("S7", "the cluster UUID goes from %q to %q", before.clusterUUID, after.clusterUUID)
 	case len(list) > 0 && before.clusterUUID == "" && after.clusterUUID != "" && t.hasMaster && !t.zen1 && before.ledger != nil:
 		m.violate("S7", "the bootstrap list stays although the cluster's UUID is known")
-	case after.ledger.StartingOver && t.formed:
+	case after.ledger.StartingOver && t.formed && !before.ledger.StartingOver:
 		m.violate("S7", "a cluster that has formed is started over")
 	}
 }

@@ -3,6 +3,7 @@ package simulation
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,6 +33,9 @@ func TestSimulation(t *testing.T) {
 	g.Expect(flag.Set("rapid.checks", strconv.Itoa(*histories))).To(Succeed())
 	g.Expect(flag.Set("rapid.steps", strconv.Itoa(meanEvents))).To(Succeed())
 	g.Expect(flag.Set("rapid.nofailfile", "true")).To(Succeed())
+
+	// The live heap is tiny, so by default most of the time would go to collecting it.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 
 	seeds := rapid.Uint64()
 	rapid.Check(t, func(t *rapid.T) {

@@ -128,19 +128,23 @@ func (s *spec) resolve() *desired.Cluster {
 		}
 		cluster.Sets[i] = desired.Set{Name: set.name, Size: set.count, Scaled: set.scaled, Revision: revision, Template: template}
 		if !set.ephemeral {
-			cluster.Sets[i].Claims = dataClaim((1 + set.grownBy) << 30)
+			cluster.Sets[i].Claims = dataClaims[set.grownBy]
 		}
 	}
 	return cluster
 }
 
-func dataClaim(bytes int64) []v1.ClaimTemplate {
-	requests := corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(bytes, resource.BinarySI)}
-	return []v1.ClaimTemplate{{
-		Name: v1.DataVolume,
-		Spec: corev1.PersistentVolumeClaimSpec{Resources: corev1.VolumeResourceRequirements{Requests: requests}},
-	}}
-}
+// dataClaims holds a set's claims for each value of grownBy. They are shared, which makes comparing them cheap.
+var dataClaims = func() (all [16][]v1.ClaimTemplate) {
+	for i := range all {
+		requests := corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(int64(1+i)<<30, resource.BinarySI)}
+		all[i] = []v1.ClaimTemplate{{
+			Name: v1.DataVolume,
+			Spec: corev1.PersistentVolumeClaimSpec{Resources: corev1.VolumeResourceRequirements{Requests: requests}},
+		}}
+	}
+	return all
+}()
 
 // claimBytes is the size of a grant's data claim, or zero without one.
 func claimBytes(claims []v1.ClaimTemplate) int64 {
