@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"k8s.io/client-go/discovery"
@@ -32,6 +33,9 @@ import (
 // version is set by the linker.
 var version = "dev"
 
+// gcPercent trades a little CPU for memory. The heap is mostly the cache, which Go's default would double.
+const gcPercent = 60
+
 func main() {
 	var o options
 	if err := o.parse(flag.CommandLine, os.Args[1:]); err != nil {
@@ -44,6 +48,9 @@ func main() {
 	}
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&o.log)))
 	klog.SetLogger(ctrl.Log)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 
 	ctx := ctrl.SetupSignalHandler()
 	if err := run(ctx, o); err != nil && ctx.Err() == nil {

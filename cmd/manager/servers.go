@@ -6,16 +6,11 @@ import (
 	"fmt"
 
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/shardwright/shardwright/internal/webhookcert"
 )
-
-// The metrics server asks the API server who its caller is, and whether it may read.
-// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
-// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 // servers configures the webhook and metrics servers, and returns once their certificate exists.
 // They share it, so that Prometheus can verify what it scrapes.
@@ -36,7 +31,7 @@ func servers(ctx context.Context, config *rest.Config, o options) (webhook.Serve
 		metricsserver.Options{
 			BindAddress:    o.metricsAddress,
 			SecureServing:  true,
-			FilterProvider: filters.WithAuthenticationAndAuthorization,
+			FilterProvider: readersOnly,
 			CertDir:        o.webhookCertDir,
 			TLSOpts:        tlsOptions,
 		}, nil

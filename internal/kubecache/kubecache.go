@@ -3,6 +3,8 @@
 package kubecache
 
 import (
+	"slices"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -53,13 +55,21 @@ func Options(namespaces []string) cache.Options {
 	return options
 }
 
-// trim drops what no controller reads. A cached pod can therefore be patched, but never updated.
+// trim drops what no controller reads. A cached pod or StatefulSet can therefore be patched, but never updated.
 func trim(in any) (any, error) {
 	if object, ok := in.(metav1.Object); ok && object.GetManagedFields() != nil {
 		object.SetManagedFields(nil)
 	}
-	if pod, ok := in.(*corev1.Pod); ok {
-		pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName, Volumes: pod.Spec.Volumes}
+	switch object := in.(type) {
+	case *corev1.Pod:
+		volumes := object.Spec.Volumes
+		object.Spec = corev1.PodSpec{NodeName: object.Spec.NodeName}
+		if i := slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == v1.DataVolume }); i >= 0 {
+			object.Spec.Volumes = []corev1.Volume{volumes[i]}
+		}
+	case *appsv1.StatefulSet:
+		template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: object.Spec.Template.Labels}}
+		object.Spec = appsv1.StatefulSetSpec{Replicas: object.Spec.Replicas, Template: template}
 	}
 	return in, nil
 }

@@ -27,7 +27,7 @@ var drainRemedies = map[string]string{
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
 	if !ok || p.roomComing() {
-		return waiting(v1.ReasonDraining, "%s is draining: %d shards left", n.name, n.shards)
+		return waiting(v1.ReasonDraining, "%s is draining; shards left: %d", n.name, n.shards)
 	}
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
 	return stalled(waiting(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, n.name, strings.TrimRight(stuck.Explanation, ". ")),
