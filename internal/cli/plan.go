@@ -3,13 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -103,9 +107,26 @@ func inherit(es, live *v1.Elasticsearch, written *unstructured.Unstructured) {
 	maps.Copy(annotations, live.Annotations)
 	maps.Copy(annotations, es.Annotations)
 	es.Annotations = annotations
-	if _, given, _ := unstructured.NestedFieldNoCopy(written.Object, "spec", "paused"); !given {
+	if _, given, _ := unstructured.NestedFieldNoCopy(written.Object, "spec", "paused"); !given && !pausedByApply(live) {
 		es.Spec.Paused = live.Spec.Paused
 	}
+}
+
+// pausedByApply reports whether spec.paused came from a manifest, so that applying one without it resumes.
+func pausedByApply(live *v1.Elasticsearch) bool {
+	var applied struct{ Spec struct{ Paused bool } }
+	if json.Unmarshal([]byte(live.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) == nil && applied.Spec.Paused {
+		return true
+	}
+	return slices.ContainsFunc(live.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		var owned struct {
+			Spec struct {
+				Paused *struct{} `json:"f:paused"`
+			} `json:"f:spec"`
+		}
+		return entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil &&
+			json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) == nil && owned.Spec.Paused != nil
+	})
 }
 
 func (f forecast) render(p *page) {

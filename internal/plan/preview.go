@@ -42,6 +42,9 @@ type ForecastStep struct {
 // Preview runs the planner to its end on a model made from the last observation. es is the new spec with
 // the live status. Status does not say where shards are, so a drain's outcome is not foreseen.
 func Preview(es *v1.Elasticsearch, secureSettingsChanged bool) (Forecast, error) {
+	if es.Status.ClusterUUID != "" && len(es.Status.Nodes) == 0 {
+		return Forecast{}, errors.New("no elected master answered at the last observation, so the state of the nodes is not known")
+	}
 	inputs := desired.Inputs{SecureSettings: secureSettingsDigest(es, secureSettingsChanged)}
 	want, err := desired.Resolve(es, inputs)
 	if err != nil {

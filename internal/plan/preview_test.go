@@ -117,6 +117,13 @@ func TestPreviewRestartsAZoneAtATime(t *testing.T) {
 	g.Expect(rounds).To(Equal([][]string{{"c-es-d-1", "c-es-d-3"}, {"c-es-d-0", "c-es-d-2"}, {"c-es-m-2"}, {"c-es-m-1"}, {"c-es-m-0"}}))
 }
 
+func TestPreviewDoesNotGuessWhileElasticsearchIsSilent(t *testing.T) {
+	g := NewWithT(t)
+	es := running(g, tiered)
+	es.Status.Nodes = nil
+	g.Expect(plan.Preview(es, false)).Error().To(MatchError(ContainSubstring("no elected master answered")))
+}
+
 func TestPreviewOfANewClusterStartsEverything(t *testing.T) {
 	g := NewWithT(t)
 	es := &v1.Elasticsearch{Spec: specOf(g, tiered)}
