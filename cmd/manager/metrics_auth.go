@@ -2,39 +2,63 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/go-logr/logr"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/flowcontrol"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
-// Anyone who reaches the port can cause reviews, so they get a rate limit of their own.
+// Anyone who reaches the port can cause reviews, so they are limited, and a reader that has passed one
+// needs no other for a while.
 const (
 	reviewsPerSecond = 10
 	reviewBurst      = 50
+	reviewTimeout    = 10 * time.Second
+	rememberReaders  = 64
+	rememberFor      = time.Minute
 )
 
 // readersOnly asks the API server who the caller is, and whether it may read the path. controller-runtime's
 // own filter does the same, but brings gRPC, CEL and OpenTelemetry, which are a third of the binary.
 func readersOnly(config *rest.Config, httpClient *http.Client) (metricsserver.Filter, error) {
-	config = rest.CopyConfig(config)
-	config.QPS, config.Burst = reviewsPerSecond, reviewBurst
 	api, err := kubernetes.NewForConfigAndClient(config, httpClient)
 	if err != nil {
 		return nil, err
 	}
+	limiter := flowcontrol.NewTokenBucketPassiveRateLimiter(reviewsPerSecond, reviewBurst)
+	allowed := cache.NewLRUExpireCache(rememberReaders)
+	verdict := func(r *http.Request) (int, error) {
+		key := sha256.Sum256([]byte(r.Method + "\n" + r.Header.Get("Authorization") + "\n" + r.URL.Path))
+		if _, known := allowed.Get(key); known {
+			return http.StatusOK, nil
+		}
+		if !limiter.TryAccept() {
+			return http.StatusTooManyRequests, nil
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), reviewTimeout)
+		defer cancel()
+		status, err := review(ctx, api, r)
+		if status == http.StatusOK {
+			allowed.Add(key, struct{}{}, rememberFor)
+		}
+		return status, err
+	}
 	return func(log logr.Logger, next http.Handler) (http.Handler, error) {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			status, err := review(r.Context(), api, r)
+			status, err := verdict(r)
 			if err != nil {
 				log.Error(err, "Could not check a caller of the metrics endpoint")
 			}

@@ -58,6 +58,11 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: "The {{ $labels.certificate }} certificate of {{ $labels.es_namespace }}/{{ $labels.es_name }} has less than a week left."
+    - alert: ShardwrightFailing
+      expr: max by (es_namespace, es_name) (shardwright_cluster_failing_seconds) > 600
+      labels: {severity: warning}
+      annotations:
+        summary: "The operator cannot work on {{ $labels.es_namespace }}/{{ $labels.es_name }}, whose status is out of date. Its log says why."
     - alert: ShardwrightSilent
       expr: absent(shardwright_cluster_info) and on () count(last_over_time(shardwright_cluster_info[1h])) > 0
       for: 10m

@@ -84,6 +84,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, nil
 	case apierrors.IsConflict(err):
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	case err != nil:
+		metrics.Failed(request.NamespacedName)
 	}
 	return ctrl.Result{RequeueAfter: again}, err
 }

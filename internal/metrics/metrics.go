@@ -23,6 +23,9 @@ func init() { ctrlmetrics.Registry.MustRegister(fleet) }
 // certificates go on ageing while the operator cannot read them.
 func Report(es *v1.Elasticsearch, expiry map[string]time.Time) { fleet.report(es, expiry) }
 
+// Failed records that a pass over a cluster ended in an error, so that its other series may be out of date.
+func Failed(key types.NamespacedName) { fleet.failed(key) }
+
 // Forget drops the series of a cluster that is gone.
 func Forget(key types.NamespacedName) { fleet.forget(key) }
 
@@ -36,6 +39,7 @@ type sample struct {
 	progress                v1.Progress
 	stalledReason           string
 	stalledSince, busySince time.Time
+	failingSince            time.Time
 	expiry                  map[string]time.Time
 }
 
@@ -80,6 +84,15 @@ func (c *collector) report(es *v1.Elasticsearch, expiry map[string]time.Time) {
 		s.expiry = c.clusters[key].expiry
 	}
 	c.clusters[key] = s
+}
+
+func (c *collector) failed(key types.NamespacedName) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s := c.clusters[key]; s.failingSince.IsZero() {
+		s.failingSince = c.now()
+		c.clusters[key] = s
+	}
 }
 
 func (c *collector) forget(key types.NamespacedName) {

@@ -87,6 +87,21 @@ func TestSeriesFollowTheStatus(t *testing.T) {
 	}))
 }
 
+func TestFailingPassesAreTimedUntilOneSucceeds(t *testing.T) {
+	g := NewWithT(t)
+	now := epoch
+	c := newCollector(func() time.Time { return now })
+	registry := prometheus.NewPedanticRegistry()
+	registry.MustRegister(c)
+	for range 3 {
+		c.failed(types.NamespacedName{Namespace: "a", Name: "logs"})
+		now = now.Add(time.Minute)
+	}
+	g.Expect(scrape(g, registry)).To(HaveKeyWithValue("shardwright_cluster_failing_seconds", 180.0))
+	c.report(stalledCluster(), nil)
+	g.Expect(scrape(g, registry)).NotTo(HaveKey("shardwright_cluster_failing_seconds"))
+}
+
 func TestAForgottenClusterLeavesTheManagersRegistry(t *testing.T) {
 	g := NewWithT(t)
 	Report(stalledCluster(), nil)

@@ -24,6 +24,7 @@ var (
 	unsettled   = describe("nodes_unsettled", "Nodes that have yet to join, restart or leave.")
 	stalled     = describe("stalled_seconds", "How long the cluster has needed a person. Absent while it does not.", "reason")
 	reconciling = describe("reconciling_seconds", "How long the change under way has taken. 0 without one.")
+	failing     = describe("failing_seconds", "How long every pass over the cluster has ended in an error. 0 after one that did not.")
 	drainShards = describe("drain_shards", "Shard copies left on nodes that are being drained.")
 	drainBytes  = describe("drain_bytes", "Size of the shard copies left on nodes that are being drained.")
 	expiry      = describe("certificate_expiry_timestamp_seconds", "When a certificate expires, in Unix time.", "certificate")
@@ -34,7 +35,7 @@ var (
 
 // Describe implements prometheus.Collector.
 func (c *collector) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{info, health, phase, members, granted, unsettled, stalled, reconciling, drainShards, drainBytes, expiry} {
+	for _, desc := range []*prometheus.Desc{info, health, phase, members, granted, unsettled, stalled, reconciling, failing, drainShards, drainBytes, expiry} {
 		out <- desc
 	}
 }
@@ -68,6 +69,7 @@ func (s sample) emit(now time.Time, gauge func(desc *prometheus.Desc, value floa
 		gauge(stalled, secondsSince(s.stalledSince, now), s.stalledReason)
 	}
 	gauge(reconciling, secondsSince(s.busySince, now))
+	gauge(failing, secondsSince(s.failingSince, now))
 	gauge(drainShards, float64(s.progress.ShardsLeft))
 	gauge(drainBytes, float64(s.progress.BytesLeft))
 	for certificate, at := range s.expiry {

@@ -14,6 +14,17 @@ tests:
     exp_alerts:
     - exp_labels: {es_namespace: a, es_name: logs, severity: critical}
       exp_annotations: {summary: a/logs has a shard without an active primary.}
+- name: passes that keep failing
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_failing_seconds{es_namespace="a",es_name="logs"}', values: 0+60x15}
+  - {series: 'shardwright_cluster_failing_seconds{es_namespace="a",es_name="blip"}', values: 0+60x3 0x12}
+  alert_rule_test:
+  - eval_time: 12m
+    alertname: ShardwrightFailing
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: "The operator cannot work on a/logs, whose status is out of date. Its log says why."}
 - name: unreachable
   interval: 1m
   input_series:
