@@ -10,14 +10,18 @@ import (
 	"github.com/shardwright/shardwright/internal/esstate"
 )
 
-// explained is an explanation in which each node, written "name:decider,decider", refuses the shard.
+// explained is an explanation in which each node, written "name:decider,decider", refuses or throttles the shard.
 func explained(remain, move string, nodes ...string) reply {
 	var decisions []string
 	for _, n := range nodes {
 		name, deciders, _ := strings.Cut(n, ":")
 		var refusals []string
 		for decider := range strings.SplitSeq(deciders, ",") {
-			refusals = append(refusals, fmt.Sprintf(`{"decider":%q,"decision":"NO","explanation":"%s on %s, actual free: [9.1%%]"}`, decider, decider, name))
+			verdict := "NO"
+			if decider == "throttling" {
+				verdict = "THROTTLE"
+			}
+			refusals = append(refusals, fmt.Sprintf(`{"decider":%q,"decision":%q,"explanation":"%s on %s, actual free: [9.1%%]"}`, decider, verdict, decider, name))
 		}
 		decisions = append(decisions, fmt.Sprintf(`{"node_name":%q,"deciders":[%s]}`, name, strings.Join(refusals, ",")))
 	}
@@ -37,7 +41,7 @@ func TestStuck(t *testing.T) {
 		"allocation is disabled":      {explained("no", "no", "a:enable,same_shard", "b:enable"), "enable", "enable on b"},
 		"retries are exhausted":       {explained("no", "no", "a:max_retry,same_shard", "b:max_retry"), "max_retry", "max_retry on b"},
 		"no node stays":               {explained("no", "no", "d-9:filter"), "", "no other data node is staying"},
-		"throttled":                   {explanation: explained("no", "throttled", "a:same_shard")},
+		"throttled":                   {explanation: explained("no", "no", "a:same_shard", "b:throttling")},
 		"awaiting information":        {explanation: explained("no", "awaiting_info")},
 		"not yet excluded":            {explanation: explained("yes", "no", "a:same_shard")},
 		"the shard has just moved":    {explanation: reply{400, `{"error":{"type":"illegal_argument_exception","reason":"unable to find a replica shard"}}`}},

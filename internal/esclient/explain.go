@@ -45,13 +45,23 @@ func (c *Client) explain(ctx context.Context, master Endpoint, shard esstate.Sha
 	}
 	var answer explanation
 	err = c.call(ctx, master, "why a shard stays", c.limits.optional, request, &answer)
-	if err != nil || answer.CanRemain != "no" || answer.CanMove != "no" {
+	if err != nil || answer.CanRemain != "no" || answer.CanMove != "no" || answer.hasTaker() {
 		return esstate.Stuck{}, false
 	}
 	telling := answer.mostTelling(draining)
 	// The disk decider ends with the free space of the moment, which would rewrite the status on every pass.
 	text, _, _ := strings.Cut(telling.Explanation, ", actual ")
 	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: clip(text)}, true
+}
+
+// hasTaker reports whether some node has no objection. can_move_to_other_node is "no" for a move that is only throttled, too.
+func (e explanation) hasTaker() bool {
+	for _, node := range e.Nodes {
+		if !slices.ContainsFunc(node.Deciders, func(d decision) bool { return d.Decision == "NO" }) {
+			return true
+		}
+	}
+	return false
 }
 
 // mostTelling returns the main objection of the node that comes closest to taking the shard. So a full
