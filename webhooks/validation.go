@@ -77,6 +77,5 @@ func v1beta1Stash(old, es *v1.Elasticsearch) field.ErrorList {
 	if !has || (had && stash == before) {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(field.NewPath("metadata", "annotations").Key(v1beta1.AnnotationV1Fields),
-		"is damaged, or was copied to a v1 manifest: read the object again, or edit it as shardwright.io/v1 without this annotation")}
+	return field.ErrorList{v1beta1.UnreadStash()}
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -135,6 +136,12 @@ func takeStash(es *unstructured.Unstructured) object {
 		es.SetAnnotations(annotations)
 	}
 	return nil
+}
+
+// UnreadStash is the error for a v1 object that still has the annotation: the fields in it would be lost.
+func UnreadStash() *field.Error {
+	return field.Forbidden(field.NewPath("metadata", "annotations").Key(AnnotationV1Fields),
+		"is damaged, or was copied to a v1 manifest: read the object again, or edit it as shardwright.io/v1 without this annotation")
 }
 
 func removeAnnotation(es *unstructured.Unstructured) {

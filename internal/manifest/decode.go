@@ -57,6 +57,9 @@ func Decode(object *unstructured.Unstructured) (es *v1.Elasticsearch, errs field
 	if object.GetAPIVersion() == v1beta1.GroupVersion.String() {
 		v1beta1.ToV1(object)
 	}
+	if _, unread := object.GetAnnotations()[v1beta1.AnnotationV1Fields]; unread {
+		return nil, field.ErrorList{v1beta1.UnreadStash()}, warnings
+	}
 	data, err := object.MarshalJSON()
 	if err == nil {
 		err = json.Unmarshal(data, &es)

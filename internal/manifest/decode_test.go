@@ -52,6 +52,7 @@ func TestDecodeAppliesTheSchema(t *testing.T) {
 		{"name: logs", "name: Logs", "metadata.name", "lowercase"},
 		{"name: logs", "name: logs, label: {}", "metadata.label", "unknown field"},
 		{"name: logs", "name: logs, labels: {tier: 1}", "metadata", "quote"},
+		{"name: logs", "name: logs, annotations: {shardwright.io/v1-fields: x}", "metadata.annotations[shardwright.io/v1-fields]", "copied to a v1 manifest"},
 		{"io/v1", "io/v2", "apiVersion", "shardwright.io/v1beta1"},
 		{"shardwright.io/v1", "v1", "apiVersion", "shardwright.io/v1"},
 		{"Elasticsearch", "ElasticSearch", "kind", `"Elasticsearch"`},
