@@ -14,16 +14,27 @@ func (p *planner) chooseBatch(outdated []*node) []*node {
 		return nil
 	}
 	p.sortForRestart(outdated)
-	if together := slices.DeleteFunc(slices.Clone(outdated), func(n *node) bool { return !p.upgradesWhole(n) }); len(together) == len(outdated) {
-		if p.blocked(p.mayRestart(together)) {
-			return nil
-		}
-		return together
+	together := slices.DeleteFunc(slices.Clone(outdated), func(n *node) bool { return !p.upgradesWhole(n) })
+	var batch []*node
+	var held *v1.Wait
+	if others := slices.DeleteFunc(outdated, p.upgradesWhole); len(others) > 0 {
+		batch, held = p.partialBatch(others)
 	}
-	outdated = slices.DeleteFunc(outdated, p.upgradesWhole)
+	// A replica that the others wait for may have no place until the masters are upgraded.
+	if len(batch) == 0 && len(together) > 0 && (held == nil || held.Reason == v1.ReasonLastCopy) {
+		batch, held = together, p.mayRestart(together)
+	}
+	if p.blocked(held) {
+		return nil
+	}
+	return batch
+}
+
+// partialBatch is a domain, or as many single nodes as can stop together, or else why the first cannot.
+func (p *planner) partialBatch(outdated []*node) ([]*node, *v1.Wait) {
 	batch, oneByOne := p.domainBatch(outdated)
 	if batch != nil {
-		return batch
+		return batch, nil
 	}
 	var first *v1.Wait
 	for _, n := range outdated {
@@ -31,7 +42,7 @@ func (p *planner) chooseBatch(outdated []*node) []*node {
 		if n.name == p.ES.Master && (len(batch) > 0 || (first != nil && first.Reason != v1.ReasonLastCopy)) {
 			break
 		}
-		w := p.mayRestart(append(batch[:len(batch):len(batch)], n))
+		w := p.mayRestart(append(slices.Clip(batch), n))
 		if first = cmp.Or(first, w); w == nil {
 			batch = append(batch, n)
 		}
@@ -40,12 +51,12 @@ func (p *planner) chooseBatch(outdated []*node) []*node {
 		}
 	}
 	if len(batch) == 0 {
-		p.wait(first)
+		return nil, first
 	}
-	if p.blocked(oneByOne) && len(batch) > 0 {
+	if p.blocked(oneByOne) {
 		p.announce(oneByOne.Reason, "%s", oneByOne.Message)
 	}
-	return batch
+	return batch, nil
 }
 
 // sortForRestart puts the nodes in upgrade order, with the elected master and its domain last.

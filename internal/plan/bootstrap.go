@@ -178,7 +178,7 @@ func (p *planner) startOver() bool {
 		return true
 	}
 	// A claim that was never bound may be what kept its pod from starting.
-	if i := slices.IndexFunc(p.Claims, func(c Claim) bool { return c.Labelled && !c.Bound }); i >= 0 {
+	if i := slices.IndexFunc(p.Claims, Claim.neverUsed); i >= 0 {
 		p.deleteClaim(&p.Claims[i])
 		return true
 	}

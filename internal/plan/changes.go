@@ -61,7 +61,7 @@ func (p *planner) releaseClaims(n *node) {
 		switch {
 		case c.Terminating:
 			done = false
-		case p.knownEmpty(n, c) && !p.want.RetainClaims:
+		case p.disposable(n, c):
 			done = false
 			p.deleteClaim(c)
 		case c == n.claim:
@@ -81,6 +81,12 @@ func (p *planner) releaseClaims(n *node) {
 	n.change = nil
 }
 
-func (p *planner) knownEmpty(n *node, c *Claim) bool {
-	return slices.Contains(n.change.EmptyClaims, c.UID) || (c.Labelled && !c.Bound)
+// disposable reports whether a claim goes with its node. One that was never bound has nothing to retain,
+// and would hold the next node to a storage class that may not exist.
+func (p *planner) disposable(n *node, c *Claim) bool {
+	return c.neverUsed() || (slices.Contains(n.change.EmptyClaims, c.UID) && !p.want.RetainClaims)
 }
+
+// neverUsed reports whether a claim was made for this cluster and has never had a volume. A stamp on an
+// unbound claim means that it is being restored.
+func (c Claim) neverUsed() bool { return c.Labelled && !c.Bound && c.Stamp.ClusterUUID == "" }

@@ -58,7 +58,8 @@ func (p *planner) stampClaims() {
 		// A claim becomes this cluster's when its node joins: a new, empty one holds nothing to come back from.
 		case joined || stamp.ClusterUUID == p.uuid:
 			stamp.ClusterUUID, stamp.Retired = p.uuid, false
-			if n.pod != nil && n.pod.Started {
+			// The stamps of masters also tell whether the cluster has left 6.8, which starting alone does not do.
+			if n.pod != nil && n.pod.Started && (joined || !p.ledger.Zen1 || !n.master()) {
 				stamp.Roles, stamp.Version = n.pod.Roles, p.startedVersion(n)
 			}
 		default:
@@ -74,9 +75,9 @@ func (p *planner) stampClaims() {
 // retires reports whether a data claim outlives its node, which is nil once its leave has closed.
 func (p *planner) retires(n *node, c *Claim) bool {
 	if n != nil {
-		return p.ours(c) && (p.want.RetainClaims || !p.knownEmpty(n, c))
+		return p.ours(c) && !p.disposable(n, c)
 	}
-	return c.Labelled && p.ours(c) && !p.ledger.StartingOver && !slices.ContainsFunc(p.Pods, func(pod Pod) bool { return pod.Name == c.Node })
+	return c.Labelled && c.Bound && p.ours(c) && !p.ledger.StartingOver && !slices.ContainsFunc(p.Pods, func(pod Pod) bool { return pod.Name == c.Node })
 }
 
 // growVolumes grows the claims first, and their template only once they all have the capacity. Until then

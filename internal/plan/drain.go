@@ -8,6 +8,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/names"
 )
 
 // drainRemedies says what to do about each of Elasticsearch's allocation deciders.
@@ -50,7 +51,7 @@ func (p *planner) roomComing() bool {
 	growing := func(want desired.Set) bool {
 		g := p.ledger.Set(want.Name)
 		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && p.surgeRoom() > 0 &&
-			(g.Size > 0 || p.mayRunVersion(g) == nil) && (!g.Template.Roles.Master() || p.notAcrossZen("", g) == nil)
+			(g.Size > 0 || p.mayRunVersion(g) == nil) && p.notBeforeOldNodes(names.Node(p.want.Name, g.Name, g.Size), g) == nil
 	}
 	return p.dataNodesInFlux() || p.find(gainsRole) != nil || slices.ContainsFunc(p.want.Sets, growing)
 }

@@ -35,8 +35,8 @@ func (p *planner) grow() {
 				p.wait(waiting(v1.ReasonChangeBudget, "adding %s would exceed maxSurge until another node has left", name))
 				break
 			}
-			if g.Template.Roles.Master() && p.blocked(p.notAcrossZen(name, g)) {
-				break // and holds up no leave: those may be what the upgrade waits for
+			if p.blocked(p.notBeforeOldNodes(name, g)) {
+				break // and holds up no leave: those may be what it waits for
 			}
 			if p.blocked(p.mayAdd(name, g, want)) {
 				p.missing.add(want.Template.Roles)
@@ -46,6 +46,18 @@ func (p *planner) grow() {
 			room--
 		}
 	}
+}
+
+// notBeforeOldNodes holds a master that can join only after others have been upgraded, or have left.
+func (p *planner) notBeforeOldNodes(name string, g *v1.SetGrant) *v1.Wait {
+	if !g.Template.Roles.Master() {
+		return nil
+	}
+	old := p.find(func(n *node) bool { return n.reliesOnExclusion() && n.granted() && !n.staying() })
+	if old != nil && p.ES != nil && p.excludedFromVoting(name) {
+		return waiting(v1.ReasonAwaitingTurn, "adding master %s waits for the voting exclusions to be cleared, after %s has left", name, old.name)
+	}
+	return p.notAcrossZen(name, g)
 }
 
 func (p *planner) surgeRoom() int32 {
@@ -94,6 +106,9 @@ func (p *planner) claimUsable(name string, g *v1.SetGrant) *v1.Wait {
 		return waiting(v1.ReasonAwaitingTurn, "adding %s waits until its old claim %s is gone", name, c.Name)
 	case c.Stamp.ClusterUUID != "" && c.Stamp.ClusterUUID != p.uuid:
 		return otherClusters(c)
+	case dropsShards(c.Stamp.Roles, g.Template.Roles):
+		return stalled(waiting(v1.ReasonVolumesDisagree, "claim %s was kept from a data node, and %s would refuse to start on its shards", c.Name, name),
+			"Delete the claim, or give the node set another name")
 	case c.Bound && !p.ours(c):
 		return stalled(waiting(v1.ReasonUnknownVolumes, "claim %s exists and may hold data, but was not made for this cluster", c.Name),
 			"Delete it or, to start %s on it, set the annotation %s=true", name, v1.AnnotationAdoptVolumes)

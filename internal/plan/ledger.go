@@ -17,7 +17,7 @@ import (
 const unknownCluster = "unknown"
 
 // openLedger makes sure that there is a ledger, and that it is about the cluster that answers.
-// If not, nothing at all may be written.
+// If not, nothing else may be planned.
 func (p *planner) openLedger() bool {
 	if uuid := cmp.Or(p.uuid, unknownCluster); errors.Is(p.Silence, esstate.ErrSplit) && p.want.Overrides.NewCluster != uuid {
 		p.wait(stalled(waiting(v1.ReasonClusterUUIDChanged, "all changes are halted, because %v", p.Silence),
@@ -57,6 +57,11 @@ func (p *planner) openLedger() bool {
 
 // rebuild writes a ledger from what exists: running sets, claims, or nothing.
 func (p *planner) rebuild() *v1.Wait {
+	if i := slices.IndexFunc(p.Claims, Claim.neverUsed); i >= 0 && len(p.StatefulSets) == 0 && len(p.NodeSets) == 0 {
+		// Its storage class may be the very mistake for which the Elasticsearch was deleted and applied again.
+		p.deleteClaim(&p.Claims[i])
+		return waiting(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", p.Claims[i].Name)
+	}
 	claims, w := p.claimsInUse()
 	if w != nil {
 		return w

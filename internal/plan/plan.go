@@ -42,7 +42,7 @@ type planner struct {
 func Next(s *Snapshot) Plan {
 	p := newPlanner(s)
 	if !p.openLedger() {
-		return Plan{Ledger: s.Ledger, ClusterUUID: s.ClusterUUID, Waits: p.out.Waits}
+		return Plan{Ledger: s.Ledger, ClusterUUID: s.ClusterUUID, Steps: p.out.Steps, Waits: p.out.Waits}
 	}
 	p.indexNodes()
 	p.noteFacts()

@@ -114,6 +114,9 @@ func (p *planner) reportCluster() {
 		p.wait(waiting(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", some(p.ledger.Discovery.InitialMasters)))
 	case p.masterless() && p.find(p.keepsState) == nil:
 		p.wait(p.masterStorageLost())
+	case p.masterless() && p.find(func(n *node) bool { return n.broken() || n.has(v1.ChangeRestart) }) == nil:
+		p.wait(stalled(waiting(v1.ReasonNoMaster, "every master is running, and none has been elected"),
+			"Read their logs, which say whose votes are missing"))
 	case errors.Is(p.Silence, esstate.ErrNoMaster) || p.find(func(n *node) bool { return n.master() && n.running() }) == nil:
 		p.wait(waiting(v1.ReasonNoMaster, "no master is elected"))
 	default:

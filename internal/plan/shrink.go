@@ -26,11 +26,11 @@ func (p *planner) shrink() {
 	slices.SortStableFunc(surplus, func(a, b *node) int {
 		return cmp.Or(compareBools(a.data(), b.data()), cmp.Compare(a.grant.Name, b.grant.Name), cmp.Compare(b.ordinal, a.ordinal))
 	})
-	allowance := p.leaveAllowance()
+	spare := p.spareNodes()
 	for _, n := range surplus {
 		if !n.has(v1.ChangeLeave) {
-			w := p.mayDrain(n, allowance)
-			allowance-- // even if it has to wait: a lower ordinal could not leave in its place
+			w := p.mayDrain(n, spare)
+			spare-- // even if it has to wait: a lower ordinal could not leave in its place
 			if p.blocked(w) {
 				continue
 			}
@@ -42,23 +42,27 @@ func (p *planner) shrink() {
 	}
 }
 
-// leaveAllowance is how many more leaves may open. It is bounded only where maxSurge makes old nodes go
-// before their replacements come.
-func (p *planner) leaveAllowance() int32 {
+// spareNodes is how many more leaves can open before fewer nodes are kept than the spec wants. It is
+// bounded only where maxSurge makes old nodes go before their replacements come.
+func (p *planner) spareNodes() int32 {
 	if !p.missing.surge {
 		return math.MaxInt32
 	}
-	kept := p.count(func(n *node) bool { return !n.has(v1.ChangeLeave) })
-	return kept - p.wantedTotal() + min(p.maxUnavailable(), math.MaxInt16)
+	return p.count(func(n *node) bool { return !n.has(v1.ChangeLeave) }) - p.wantedTotal()
 }
 
-func (p *planner) mayDrain(n *node, allowance int32) *v1.Wait {
+// secondDrain reports whether barring a node could leave another's shards with nowhere to go.
+func (p *planner) secondDrain(n *node) bool {
+	return n.data() && p.find(func(m *node) bool { return m.data() && m.has(v1.ChangeLeave) }) != nil
+}
+
+func (p *planner) mayDrain(n *node, spare int32) *v1.Wait {
 	lowerLeaves := p.find(func(m *node) bool { return m.grant == n.grant && m.ordinal < n.ordinal && m.has(v1.ChangeLeave) }) != nil
 	switch {
 	case n.has(v1.ChangeRestart) && !n.restartPending() && !n.broken() && p.openFor(n.change) < startTime:
 		return waiting(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.name)
-	case allowance <= 0 && !lowerLeaves:
-		return waiting(v1.ReasonChangeBudget, "the leave of %s would exceed maxUnavailable until a new node has joined", n.name)
+	case spare <= 0 && !lowerLeaves && (-spare >= p.maxUnavailable() || p.secondDrain(n)):
+		return waiting(v1.ReasonChangeBudget, "the leave of %s waits until a new node has joined, within maxSurge", n.name)
 	case p.ES != nil && !n.joined():
 		return nil // it has no capacity to replace
 	}

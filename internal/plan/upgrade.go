@@ -55,21 +55,18 @@ func (p *planner) noThirdVersion(highest esversion.Version) *v1.Wait {
 	if len(given) == 0 || highest == p.want.Version {
 		return nil
 	}
-	w := waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s",
-		p.want.Version, given[0].grant.Name, given[0].grant.Template.Version)
 	reshaped := func(n *node) bool {
 		return n.want == nil || n.want.Size == 0 || !slices.Equal(n.grant.Template.Roles, n.want.Template.Roles)
 	}
 	mistyped := func(n *node) bool {
 		return n.broken() && n.pod.Problem.Reason == v1.ReasonImagePullFailed && highest.Less(n.pod.Version)
 	}
-	switch {
-	case slices.ContainsFunc(given, reshaped):
-		return stalled(w, "Set spec.version to %s until the node sets have been changed or removed", highest)
-	case !slices.ContainsFunc(given, mistyped):
-		return w
+	if slices.ContainsFunc(given, mistyped) && !slices.ContainsFunc(given, reshaped) {
+		return nil
 	}
-	return nil
+	return stalled(waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s",
+		p.want.Version, given[0].grant.Name, given[0].grant.Template.Version),
+		"Set spec.version back to %s, and change it again once the cluster is ready", highest)
 }
 
 // noVersionAboutToStart holds a change of mind while a pod may yet stamp its disk with the last version.

@@ -25,8 +25,8 @@ func (w *world) converge() {
 	w.monitor.lastStall = v1.Wait{}
 	for removed := range 2 * len(obstacles) {
 		if w.rest(); w.outcome.Plan.Settled() && !w.kube.object().spec.paused {
-			if w.calm && removed == 0 && w.es.health() == v1.HealthGreen && w.monitor.lastStall.Stalls() {
-				w.violate("L5", "a person was called for nothing: %v", w.monitor.lastStall)
+			if w.calm && removed == 0 {
+				w.checkNoFalseAlarm()
 			}
 			w.checkSettled()
 			return
@@ -41,6 +41,16 @@ func (w *world) converge() {
 		}
 	}
 	w.violate("L1", "obstacles keep coming back")
+}
+
+// checkNoFalseAlarm is for a history of sound edits that has settled unaided. A drain that was stuck can end
+// with a replica lost to a restart, and advice to split an upgrade from other edits is sound even if unneeded.
+func (w *world) checkNoFalseAlarm() {
+	stall := w.monitor.lastStall
+	reallyStuck := w.es.health() != v1.HealthGreen || (w.es.aware() && stall.Reason == v1.ReasonDrainBlocked)
+	if stall.Stalls() && stall.Reason != v1.ReasonUpgradeBlocked && !reallyStuck {
+		w.violate("L5", "a person was called for nothing: %v", stall)
+	}
 }
 
 func (w *world) changesRoles(g v1.SetGrant) bool {
@@ -73,7 +83,7 @@ func (w *world) checkSettled() {
 	k, o := &w.kube, w.kube.object()
 	wish, nodes := o.wish(k.nodeSets.live()), 0
 	for _, set := range wish.Sets {
-		if s := k.statefulSet(set.Name); s == nil || s.grant.Size != set.Size || s.bytes != claimBytes(set.Claims) || s.stale {
+		if s := k.statefulSet(set.Name); s == nil || s.grant.Size != set.Size || !v1.SameClaims(s.claims, set.Claims) || s.stale {
 			w.violate("L8", "the StatefulSet of %s is not as the spec asks", set.Name)
 		}
 		for ordinal := range set.Size {
@@ -126,7 +136,7 @@ func (w *world) checkNothingLeft() {
 	switch {
 	case len(e.votingExclusions) > len(w.monitor.adminSilenced):
 		w.violate("L6", "the voting exclusions %v are left", e.votingExclusions)
-	case len(e.votingExclusions) == 0 && slices.ContainsFunc(w.monitor.adminSilenced, e.excludable):
+	case len(e.votingExclusions) < len(w.monitor.adminSilenced) && !w.monitor.unrestorable:
 		w.violate("S12", "the administrator's voting exclusion of %v is gone", w.monitor.adminSilenced)
 	case len(discovery.InitialMasters) > 0:
 		w.violate("L6", "the bootstrap list is left")
@@ -146,7 +156,9 @@ func (w *world) masterCount() (masters int32) {
 
 // checkEvictable checks that kubectl drain does not hang on a healthy cluster.
 func (w *world) checkEvictable() {
-	if slices.ContainsFunc(w.kube.pods.live(), w.irreplaceable) || len(w.monitor.adminSilenced) > 0 {
+	closed := slices.ContainsFunc(w.es.shards, func(s *shard) bool { return s.unrouted })
+	atRisk := func(p *pod) bool { return w.irreplaceable(p) || (p.Ephemeral && closed) }
+	if slices.ContainsFunc(w.kube.pods.live(), atRisk) || len(w.monitor.adminSilenced) > 0 {
 		return
 	}
 	for _, p := range w.kube.pods.live() {

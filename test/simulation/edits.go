@@ -59,7 +59,14 @@ func (w *world) admitted(old *object, s *spec) bool {
 		if set.scaled && set.roles.Master() {
 			return false
 		}
-		if granted := old.ledger.Set(set.name); granted != nil && set.ephemeral != (len(granted.Claims) == 0) {
+		granted := old.ledger.Set(set.name)
+		if n := named(w.kube.nodeSets.live(), set.name); n != nil && old.ledger == nil {
+			granted = &v1.SetGrant{Grant: n.Grant} // the reconciler validates again once it has rebuilt the ledger
+		}
+		if granted == nil {
+			continue
+		}
+		if set.ephemeral != (len(granted.Claims) == 0) || (set.missingClass && !lacksClass(granted.Claims)) {
 			return false
 		}
 	}
@@ -89,6 +96,7 @@ func addSet(w *world) {
 	w.editSet(func(s *spec, _ *setSpec) {
 		set := setSpec{name: w.unusedName(s), roles: pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles), count: pick[int32](w, 1, 1, 2, 3)}
 		set.ephemeral = !set.roles.Master() && w.chance(30)
+		set.missingClass = !set.ephemeral && !w.calm && w.chance(8)
 		s.sets = append(s.sets, set)
 	})
 }

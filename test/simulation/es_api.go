@@ -122,12 +122,6 @@ func (e *elastic) excludeVoters(names, ids []string) error {
 	return nil
 }
 
-// excludable reports whether a node is a master, or absent, so that an exclusion of it can be made again.
-func (e *elastic) excludable(name string) bool {
-	p := e.member(name)
-	return p == nil || p.master
-}
-
 func (e *elastic) clearVotingExclusions() error {
 	if e.zen1 {
 		return errRefused

@@ -48,6 +48,7 @@ func (w *world) begin() {
 		w.kube.capacity = 1 + w.random.IntN(3)
 		w.note("kube", "has room for few pods")
 	}
+	s.sets[0].missingClass = w.chance(1) && !w.calm
 	w.apply(s)
 	if w.chance(85) {
 		w.runUntil(func() bool { return w.es.master != nil && w.kube.object().clusterUUID != "" }, 10)

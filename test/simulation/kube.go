@@ -58,8 +58,8 @@ type slot struct {
 type statefulSet struct {
 	set   string
 	grant *v1.Grant
-	// bytes is the size in its claim template, which cannot be changed.
-	bytes int64
+	// claims is its claim templates, which cannot be changed.
+	claims []v1.ClaimTemplate
 	// acting is the grant that Kubernetes' controller has seen, and makes pods from.
 	acting *v1.Grant
 	// stale is whether it belongs to a NodeSet that is gone.
@@ -83,6 +83,8 @@ type claim struct {
 	plan.Claim
 	slot
 	disk *disk
+	// unbindable is whether its storage class does not exist.
+	unbindable bool
 }
 
 func (n *nodeSet) key() string     { return n.set }

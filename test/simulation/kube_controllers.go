@@ -66,11 +66,11 @@ func (w *world) createPod(s *statefulSet, at slot) {
 	name := names.Node(clusterName, at.set, at.ordinal)
 	c := k.claim(name)
 	switch {
-	case s.bytes == 0:
+	case len(s.claims) == 0:
 		c = &claim{disk: w.newDisk()}
 	case c == nil:
-		c = k.claims.create(claim{slot: at, disk: w.newDisk(), Claim: plan.Claim{
-			Name: names.DataClaim(name), UID: w.uid(), Node: name, Template: v1.DataVolume, Labelled: true, Request: s.bytes,
+		c = k.claims.create(claim{slot: at, disk: w.newDisk(), unbindable: lacksClass(s.claims), Claim: plan.Claim{
+			Name: names.DataClaim(name), UID: w.uid(), Node: name, Template: v1.DataVolume, Labelled: true, Request: claimBytes(s.claims),
 		}})
 	case c.Terminating:
 		return
@@ -78,7 +78,7 @@ func (w *world) createPod(s *statefulSet, at slot) {
 	template := &s.acting.Template
 	p := k.pods.create(pod{slot: at, template: template, disk: c.disk, Pod: plan.Pod{
 		Name: name, UID: w.uid(), Revision: s.acting.Revision, Version: esversion.Of(template.Version),
-		Roles: template.Roles, Ephemeral: s.bytes == 0,
+		Roles: template.Roles, Ephemeral: len(s.claims) == 0,
 	}})
 	w.happen("kube", "pod", name, "is created from", p.Revision)
 	w.monitor.podCreated(p)

@@ -28,10 +28,11 @@ func (w *world) launch(p *pod) {
 
 func (w *world) schedule(p *pod) *pod {
 	k := &w.kube
-	if p.flaw() == unschedulable || w.isHeld(p) || k.full() {
+	c := k.claim(p.Name)
+	if p.flaw() == unschedulable || w.isHeld(p) || k.full() || (c != nil && c.unbindable && !p.Ephemeral) {
 		return w.report(p, cannotSchedule)
 	}
-	if c := k.claim(p.Name); c != nil && !c.Bound {
+	if c != nil && !c.Bound && !p.Ephemeral {
 		k.claims.update(c, func(c *claim) { c.Bound, c.Capacity = true, c.Request })
 	}
 	w.changes++

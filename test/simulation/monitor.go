@@ -24,6 +24,9 @@ type monitor struct {
 	adminExcluded, adminPersisted []string
 	// adminSilenced names the nodes that an administrator has excluded from voting.
 	adminSilenced []string
+	// unrestorable is whether one of those has since been a member without the master role, and so could
+	// not be excluded again after a clearing.
+	unrestorable bool
 	// blind is whether the operator has had to start pods without knowing what steers allocation.
 	blind bool
 	// announced holds the reasons of the warnings that the operator has given.
@@ -120,9 +123,10 @@ func (t *truth) roles(set *v1.SetGrant, ordinal int32) v1.Roles {
 	return set.Template.Roles
 }
 
-func (t *truth) surplus(at slot) bool {
-	set := t.wish.Set(at.set)
-	return set == nil || at.ordinal >= set.Size
+// surplus reports whether the spec no longer wants a node, or wants it on other claims than it can get.
+func (t *truth) surplus(granted *v1.SetGrant, ordinal int32) bool {
+	set := t.wish.Set(granted.Name)
+	return set == nil || ordinal >= set.Size || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
 }
 
 func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }

@@ -124,6 +124,7 @@ func (m *monitor) claimChanged(old, next *claim) {
 	}
 }
 
+// irreplaceable reports whether some data would go with a pod.
 func (w *world) irreplaceable(p *pod) bool {
 	return p.Ephemeral && slices.ContainsFunc(w.es.shards, func(s *shard) bool { return s.onlyOn(p.disk) })
 }

@@ -44,7 +44,7 @@ func (m *monitor) stopped(n *nodeTruth, ledger *v1.Orchestration, leaves bool) {
 	for _, set := range ledger.Sets {
 		for ordinal := range set.Size {
 			at := slot{set.Name, ordinal}
-			if other := t.node(at); !other.up() && ((other != nil && other.member) || !t.surplus(at)) {
+			if other := t.node(at); !other.up() && ((other != nil && other.member) || !t.surplus(&set, ordinal)) {
 				down++
 				oneZone = oneZone && t.roles(&set, ordinal).Data() && zoneNames[ordinal%m.kube.zones] == n.zone
 			}

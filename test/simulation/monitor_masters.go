@@ -46,6 +46,7 @@ func (m *monitor) abandon(changes []v1.Change) {
 }
 
 func (m *monitor) joined(p *process) {
+	m.unrestorable = m.unrestorable || (!p.master && slices.Contains(m.adminSilenced, p.name))
 	m.inFlight = slices.DeleteFunc(m.inFlight, func(c masterChange) bool {
 		return c.kind != v1.ChangeLeave && c.replaced != p.podUID && c.String() == p.name
 	})
@@ -164,7 +165,7 @@ func (m *monitor) votingCall() {
 
 func (m *monitor) votingExclusionsCleared(exclusions []esstate.VotingExclusion) {
 	for _, x := range exclusions {
-		if p := m.es.member(x.Name); p != nil && m.isLeaving(p) {
+		if p := m.es.member(x.Name); p != nil && p.master && m.isLeaving(p) {
 			m.violate("S11", "the voting exclusion of %s is cleared before it has gone", x.Name)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
-	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies,
+	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims,
 }
 
 // editIf makes a change to the spec, if it reports that there was something to change.
@@ -32,7 +32,8 @@ func resume(w *world) bool {
 func correctTemplates(w *world) bool {
 	return w.editIf(func(s *spec) (flawed bool) {
 		for i := range s.sets {
-			flawed, s.sets[i].flaw = flawed || s.sets[i].flaw != sound, sound
+			set := &s.sets[i]
+			flawed, set.flaw, set.missingClass = flawed || set.flaw != sound || set.missingClass, sound, false
 		}
 		return flawed
 	})
@@ -56,8 +57,12 @@ func correctVersion(w *world) bool {
 		case highest.IsZero() || wanted == highest:
 			return false
 		}
+		third := func(g v1.SetGrant) bool {
+			return g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)) && g.Template.Version != wanted.String()
+		}
 		s.version = highest.String()
-		return wanted.Patch == mistyped || esversion.CheckUpgrade(highest, wanted) != nil || slices.ContainsFunc(w.kube.claims.live(), tooOld)
+		return slices.ContainsFunc(w.grants(), third) ||
+			wanted.Patch == mistyped || esversion.CheckUpgrade(highest, wanted) != nil || slices.ContainsFunc(w.kube.claims.live(), tooOld)
 	})
 }
 
@@ -124,11 +129,14 @@ func readmitVoters(w *world) bool {
 	return true
 }
 
-// giveUpScratchData is for an outdated pod that has the only copy of a shard on its own volume.
+// giveUpScratchData is for an outdated pod that has the only copy of a shard on its own volume,
+// or may have, for all that a cluster without a master can tell.
 func giveUpScratchData(w *world) bool {
 	return w.editIf(func(s *spec) (added bool) {
 		for _, p := range w.kube.pods.live() {
-			if w.irreplaceable(p) && p.Revision != w.kube.object().ledger.Set(p.set).Revision && !slices.Contains(s.overrides.AcceptDataLoss, p.Name) {
+			set := w.kube.object().ledger.Set(p.set)
+			atRisk := w.irreplaceable(p) || (p.Ephemeral && w.es.master == nil)
+			if atRisk && set != nil && p.Revision != set.Revision && !slices.Contains(s.overrides.AcceptDataLoss, p.Name) {
 				s.overrides.AcceptDataLoss, added = append(slices.Clip(s.overrides.AcceptDataLoss), p.Name), true
 			}
 		}
@@ -335,4 +343,17 @@ func bringBackLastCopies(w *world) bool {
 		}
 		return false
 	})
+}
+
+// deleteKeptClaims is for claims of data nodes that have left, in the way of nodes without the data role.
+func deleteKeptClaims(w *world) (deleted bool) {
+	for _, c := range w.kube.claims.live() {
+		if set := w.kube.object().spec.set(c.set); set != nil && !set.roles.Data() && c.Stamp.Roles.Data() && w.kube.pod(c.Node) == nil {
+			deleted = true
+			w.kube.claims.delete(c)
+			w.happen("ADMIN", "deletes the claim of", c.Node)
+			w.destroy(c.disk)
+		}
+	}
+	return deleted
 }

@@ -51,7 +51,7 @@ func (w *world) decide(set string, fresh bool) setWrite {
 	if s != nil {
 		observed = &nodeset.Observed{
 			Sequence: s.grant.Sequence, Replicas: s.grant.Size, Revision: s.grant.Revision,
-			ClaimsDiffer: s.bytes != claimBytes(n.Grant.Claims), Stale: s.stale, Terminating: s.terminating,
+			ClaimsDiffer: !v1.SameClaims(s.claims, n.Grant.Claims), Stale: s.stale, Terminating: s.terminating,
 		}
 	}
 	write := setWrite{set, nodeset.Decide(n.Grant, parent.ledger.Set(set), observed), &n.Grant, s}
@@ -71,7 +71,7 @@ func (w *world) writeStatefulSet(write setWrite) {
 	w.noteSetWrite(write)
 	switch write.action {
 	case nodeset.Create:
-		k.statefulSets.create(statefulSet{set: write.set, grant: write.grant, bytes: claimBytes(write.grant.Claims)})
+		k.statefulSets.create(statefulSet{set: write.set, grant: write.grant, claims: write.grant.Claims})
 	case nodeset.Update:
 		k.statefulSets.update(write.old, func(s *statefulSet) { s.grant, s.stale = write.grant, false })
 	default:

@@ -7,6 +7,8 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan"
 )
 
 func TestLostStatusTouchesNoPod(t *testing.T) {
@@ -70,4 +72,71 @@ func TestAnotherClusterHaltsEverything(t *testing.T) {
 			})
 		})
 	}
+}
+
+// startAfresh deletes the Elasticsearch and applies a changed one, which has only the claims to go by.
+func (s *scenario) startAfresh(change func(*spec)) {
+	s.change(func(spec *spec) { spec.paused = true })
+	deleteAndReapply(s.world)
+	s.change(func(spec *spec) { spec.paused = false; change(spec) })
+}
+
+func TestClaimsThatTheSpecDoesNotFitStall(t *testing.T) {
+	changes := map[string]func(*spec){
+		"set":     func(spec *spec) { spec.set("d").name = "z" },
+		"roles":   func(spec *spec) { spec.set("m").roles, spec.set("d").roles = dataRoles, masterRoles },
+		"version": func(spec *spec) { spec.version = v7 },
+	}
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			initial := cluster(v8, masters("m", 1), data("d", 2))
+			play(t, initial, func(s *scenario) {
+				s.startAfresh(change)
+				s.stalls(v1.ReasonVolumesDisagree)
+				s.Expect(s.kube.pods.live()).To(BeEmpty())
+				s.change(func(spec *spec) { *spec = initial })
+			})
+		})
+	}
+}
+
+func TestNoBootstrapAfterAllMasterStorageIsLost(t *testing.T) {
+	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
+		saved := s.kube.claim(node("m-0"))
+		s.startAfresh(func(*spec) {})
+		s.kube.claims.delete(saved)
+		s.stalls(v1.ReasonMasterStorageLost)
+		s.Expect(s.kube.pods.live()).To(BeEmpty())
+		s.kube.claims.create(*saved)
+	})
+}
+
+func TestNewNodeDoesNotStartOnAStrangersClaim(t *testing.T) {
+	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.kube.claims.create(claim{slot: slot{"d", 2}, disk: s.newDisk(), Claim: plan.Claim{
+			Name: names.DataClaim(node("d-2")), UID: s.uid(), Node: node("d-2"), Template: v1.DataVolume, Bound: true,
+		}})
+		s.resize("d", 3)
+		s.stalls(v1.ReasonUnknownVolumes, "d-2")
+		s.Expect(s.granted("d")).To(BeEquivalentTo(2))
+		s.change(func(spec *spec) { spec.overrides.AdoptVolumes = true })
+	})
+}
+
+func TestMissingStorageClassThenItsCorrection(t *testing.T) {
+	play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
+		s.change(func(spec *spec) {
+			spec.sets = append(spec.sets, setSpec{name: "d", roles: dataRoles, count: 2, missingClass: true})
+		})
+		s.stalls(v1.ReasonUnschedulable)
+		correctTemplates(s.world)
+	})
+}
+
+func TestMissingStorageClassThenDeleteAndReapply(t *testing.T) {
+	playFromScratch(t, func(s *scenario) {
+		s.apply(cluster(v8, setSpec{name: "a", roles: mixedRoles, count: 3, missingClass: true}))
+		s.stalls(v1.ReasonUnschedulable)
+		s.startAfresh(func(spec *spec) { spec.sets[0].missingClass = false })
+	})
 }

@@ -190,3 +190,11 @@ func TestPauseStopsChanges(t *testing.T) {
 		resume(s.world)
 	})
 }
+
+func TestRenameWithinMaxSurgeDrainsOneAtATime(t *testing.T) {
+	initial := cluster(v8, masters("m", 1), data("d", 2))
+	initial.maxSurge = new(int32(1))
+	play(t, initial, func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("d").name = "z" })
+	}).inOrder("pod d-1 is gone", "pod z-1 is created", "Leave of d-0")
+}

@@ -68,6 +68,8 @@ type setSpec struct {
 	// grownBy is added to the 1Gi of its claims. Without claims, its data goes with the pod.
 	grownBy   int64
 	ephemeral bool
+	// missingClass is whether its claims name a storage class that does not exist.
+	missingClass bool
 }
 
 // scaleRange is how far above its minimum a scaled set may go.
@@ -130,6 +132,10 @@ func (s *spec) resolve() *desired.Cluster {
 		if !set.ephemeral {
 			cluster.Sets[i].Claims = dataClaims[set.grownBy]
 		}
+		if !set.ephemeral && set.missingClass {
+			cluster.Sets[i].Claims = slices.Clone(cluster.Sets[i].Claims)
+			cluster.Sets[i].Claims[0].Spec.StorageClassName = new("missing")
+		}
 	}
 	return cluster
 }
@@ -155,6 +161,10 @@ func claimBytes(claims []v1.ClaimTemplate) int64 {
 	return size.Value()
 }
 
+func lacksClass(claims []v1.ClaimTemplate) bool {
+	return len(claims) > 0 && claims[0].Spec.StorageClassName != nil
+}
+
 func (s *spec) String() string {
 	words := []string{s.version}
 	add := func(when bool, format string, args ...any) {
@@ -168,6 +178,7 @@ func (s *spec) String() string {
 		add(set.config > 0, "(config %d)", set.config)
 		add(set.flaw != sound, "(%s)", set.flaw)
 		add(set.grownBy > 0, "(%dGi)", 1+set.grownBy)
+		add(set.missingClass, "(missing class)")
 		add(set.ephemeral, "(ephemeral)")
 	}
 	add(s.config > 0, "config=%d", s.config)
