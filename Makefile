@@ -58,6 +58,10 @@ test: ## Run the unit, simulation and envtest suites.
 simulate: ## Run the simulation over 100,000 histories.
 	go test ./test/simulation -run TestSimulation -timeout 0 -histories=100000
 
+.PHONY: guards
+guards: ## Remove each guard of the planner in turn, and name the test that then fails.
+	go run ./test/simulation/guards
+
 .PHONY: e2e
 e2e: image-archive ## Run the end-to-end suite. Takes E2E_RUN, E2E_VERSIONS and E2E_KUBECONFIG.
 	@hack/e2e.sh
