@@ -52,9 +52,9 @@ type migrator struct {
 	events     events.EventRecorder
 	namespaces []string
 
-	// These only save or delay work, so losing them in a restart is harmless.
-	seen, swept revision
-	seenAt      time.Time
+	// These only save, delay or bring forward work, so losing them in a restart is harmless.
+	seen, swept, refused revision
+	seenAt               time.Time
 }
 
 // revision identifies one spec of the CRD.
@@ -97,6 +97,14 @@ func (m *migrator) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	}
 	current := revision{string(crd.UID), crd.Generation}
 	storage, managers := needs(crd)
+	if storage && (crd.Spec.Conversion == nil || crd.Spec.Conversion.Strategy != apiextensionsv1.WebhookConverter) {
+		// The API server would change only the apiVersion, and store v1beta1's fields as if they were v1's.
+		const note = "Objects may be stored as v1beta1, but the CRD has no conversion webhook, so none is rewritten. Apply config/default"
+		ctrl.LoggerFrom(ctx).Info(note)
+		m.announce(crd, corev1.EventTypeWarning, "ConversionMissing", note)
+		return ctrl.Result{}, nil
+	}
+	managers = managers || m.refused == current
 	trim := storage && len(m.namespaces) == 0
 	if !trim && (m.swept == current || !storage && !managers) {
 		return ctrl.Result{}, nil
@@ -129,6 +137,7 @@ func (m *migrator) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 		ctrl.LoggerFrom(ctx).Info("Leaving storedVersions as it is, because other namespaces may hold old objects", "namespaces", m.namespaces)
 	}
 	if err := done.refused.err("managedFields still name an old version"); err != nil {
+		m.refused = current
 		m.announce(crd, corev1.EventTypeWarning, "ManagedFieldsOutdated", err.Error())
 		return ctrl.Result{}, err
 	}

@@ -2,6 +2,7 @@ package storageversion
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"testing"
 
@@ -71,15 +72,37 @@ func TestOneFailureKeepsTheOldVersionListed(t *testing.T) {
 
 func TestObjectsThatAdmissionRefusesAreRewritten(t *testing.T) {
 	g := NewWithT(t)
-	oldObjects(t, 2)
-	g.Expect(pass(t, beforePatch(func(_ client.Object, status bool) error {
-		if !status {
+	namespace := oldObjects(t, 2)
+	denying := true
+	reconcile := settled(t, beforePatch(func(_ client.Object, status bool) error {
+		if denying && !status {
 			return errors.New("denied by policy")
 		}
 		return nil
-	}))).To(MatchError(ContainSubstring("managedFields still name an old version on 2 objects")))
+	}))
+	g.Expect(reconcile()).To(MatchError(ContainSubstring("managedFields still name an old version on 2 objects")))
 	g.Expect(env.StoredVersions()).To(Equal(map[string]int{stable: 2}))
 	g.Expect(getCRD(t).Status.StoredVersions).To(ConsistOf("v1"))
+
+	denying = false
+	g.Expect(reconcile()).To(Succeed())
+	list := &v1.ElasticsearchList{}
+	g.Expect(env.Client.List(t.Context(), list, client.InNamespace(namespace))).To(Succeed())
+	g.Expect(list.Items).To(HaveEach(HaveField("ManagedFields", HaveEach(HaveField("APIVersion", stable)))))
+}
+
+func TestRewritesNothingWithoutAConversionWebhook(t *testing.T) {
+	g := NewWithT(t)
+	oldObjects(t, 1)
+	webhook, err := json.Marshal(getCRD(t).Spec.Conversion)
+	g.Expect(err).NotTo(HaveOccurred())
+	const setConversion = `[{"op": "replace", "path": "/spec/conversion", "value": %s}]`
+	patchCRD(t, setConversion, `{"strategy": "None"}`)
+	defer patchCRD(t, setConversion, webhook)
+
+	g.Expect(pass(t, interceptor.Funcs{})).To(Succeed())
+	g.Expect(env.StoredVersions()).To(Equal(map[string]int{draft: 1}))
+	g.Expect(getCRD(t).Status.StoredVersions).To(ContainElement("v1beta1"))
 }
 
 func TestNeverTrimsWithoutAllNamespaces(t *testing.T) {

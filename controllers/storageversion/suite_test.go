@@ -8,6 +8,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -22,8 +23,10 @@ import (
 	"github.com/shardwright/shardwright/test/envtest"
 )
 
-// The objects here are alike in both versions, so there is no webhook. test/upgrade has one.
-var env = envtest.New(envtest.Options{})
+// Conversion is served. Validation is not, because the objects here are not meant to be valid.
+var env = envtest.New(envtest.Options{Webhooks: true, Setup: func(mgr ctrl.Manager) error {
+	return mgr.GetClient().DeleteAllOf(context.Background(), &admissionv1.ValidatingWebhookConfiguration{})
+}})
 
 const stable, draft = "shardwright.io/v1", "shardwright.io/v1beta1"
 
@@ -76,15 +79,22 @@ func oldObjects(t *testing.T, count int) (namespace string) {
 	return namespace
 }
 
-// pass runs a new migrator once, as if the CRD had settled.
-func pass(t *testing.T, faults interceptor.Funcs, namespaces ...string) error {
+// settled returns the Reconcile of a new migrator, for which the CRD has settled.
+func settled(t *testing.T, faults interceptor.Funcs, namespaces ...string) func() error {
 	crd := getCRD(t)
 	m := &migrator{
 		client: interceptor.NewClient(env.Client, faults), events: &events.FakeRecorder{}, namespaces: namespaces,
 		seen: revision{string(crd.UID), crd.Generation},
 	}
-	_, err := m.Reconcile(t.Context(), ctrl.Request{NamespacedName: client.ObjectKeyFromObject(crd)})
-	return err
+	return func() error {
+		_, err := m.Reconcile(t.Context(), ctrl.Request{NamespacedName: client.ObjectKeyFromObject(crd)})
+		return err
+	}
+}
+
+// pass runs a new migrator once.
+func pass(t *testing.T, faults interceptor.Funcs, namespaces ...string) error {
+	return settled(t, faults, namespaces...)()
 }
 
 // beforePatch calls fault before each patch of an object or of its status. An error from it fails the request.
