@@ -41,6 +41,9 @@ func TestResize(t *testing.T) {
 		s.Edit(dataNodes(3))
 		s.Await("the drain", func(es *v1.Elasticsearch) bool { return es.Status.Progress != nil && es.Status.Progress.ShardsLeft > 0 })
 		s.Eventually(func() []string { return strings.Split(s.Settings()[excludedNames], ",") }).Should(ConsistOf(surplus))
+		// A slow drain is no stall.
+		held := time.Now()
+		s.Await("a while", func(*v1.Elasticsearch) bool { return time.Since(held) > 8*time.Second })
 		s.Edit(dataNodes(5))
 		s.Eventually(s.Settings).ShouldNot(HaveKey(excludedNames))
 		release()

@@ -48,6 +48,20 @@ func TestVolumes(t *testing.T) {
 		s.Change(sized("1Gi", "2Gi"), harness.Moves{})
 		expectVolumes(s, "master", 1, "1Gi")
 	})
+
+	c.Run("a mistyped class is corrected in place", sized("1Gi", "2Gi"), func(s *harness.Scenario) {
+		withClass := func(class string) v1.ElasticsearchSpec {
+			spec := sized("1Gi", "2Gi")
+			spec.NodeSets = append(spec.NodeSets, harness.WithClaim(harness.Set("extra", 1, dataOnly), class, "1Gi"))
+			return spec
+		}
+		extra := s.Nodes("extra", 0)
+		s.Expect(s.Edit(withClass("standrad"))).To(Equal(harness.Moves{Join: extra}))
+		s.Expect(s.AwaitStall(v1.ReasonUnschedulable).Message).To(ContainSubstring(extra[0]))
+		s.Proceed()
+		s.Change(withClass("standard"), harness.Moves{Restart: extra})
+		s.Expect(s.Claims()[names.DataClaim(extra[0])].Spec.StorageClassName).To(HaveValue(Equal("standard")))
+	})
 }
 
 func expectVolumes(s *harness.Scenario, set string, count int32, size string) {

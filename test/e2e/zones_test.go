@@ -63,6 +63,7 @@ func TestZones(t *testing.T) {
 	c := harness.NewCluster(t, "zones")
 	c.Run("attributes reach the nodes and steer shards", spec("", 1000), steersShards)
 	c.RunAlone("forced values with one zone down", spec("", 1000), keepsReplicasUnassigned)
+	c.RunAlone("a change beside unreachable clusters", spec("", 1000), compareBesideUnreachable)
 	c.RunAlone("a zone at a time against node by node", spec("", 1000), func(s *harness.Scenario) {
 		compareRolls(s, spec("", 1001), spec("zone", 1000))
 	})

@@ -41,6 +41,13 @@ func forecastMoves(forecast plan.Forecast) Moves {
 			moves.Restart = append(moves.Restart, step.Nodes...)
 		}
 	}
+	// To a watcher of pods, a node that leaves and joins again has been replaced.
+	for _, node := range slices.Clone(moves.Leave) {
+		if slices.Contains(moves.Join, node) {
+			named := func(other string) bool { return other == node }
+			moves = Moves{slices.DeleteFunc(moves.Join, named), slices.DeleteFunc(moves.Leave, named), append(moves.Restart, node)}
+		}
+	}
 	return moves
 }
 

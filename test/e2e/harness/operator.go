@@ -66,7 +66,7 @@ func (s *Scenario) PrepareKills() {
 	s.changeOperator(func(c *corev1.Container) { c.Args, c.Lifecycle = append(c.Args, "--leader-elect=false"), nil })
 }
 
-// KillOperatorOften kills each operator pod within seconds of its start, until stop returns the number killed.
+// KillOperatorOften kills each operator pod within seconds of its being ready, until stop returns the number killed.
 func (s *Scenario) KillOperatorOften() (stop func() int) {
 	selector := client.MatchingLabels(s.operator().Spec.Selector.MatchLabels)
 	var kills atomic.Int32
@@ -76,10 +76,10 @@ func (s *Scenario) KillOperatorOften() (stop func() int) {
 			return
 		}
 		for _, pod := range pods.Items {
-			if pod.Status.Phase != corev1.PodRunning {
+			if !serving(&pod) {
 				continue
 			}
-			time.Sleep(rand.N(2 * time.Second))
+			time.Sleep(rand.N(3 * time.Second))
 			if s.killOperator(ctx, pod.Name) == nil {
 				kills.Add(1)
 			}

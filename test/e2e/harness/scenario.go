@@ -65,7 +65,7 @@ func begin(t *testing.T, c *Cluster, from v1.ElasticsearchSpec) *Scenario {
 	s.CreateIndex(Docs, 3, 1)
 
 	stops := []func(){
-		repeat(250*time.Millisecond, s.writer.writeNext),
+		repeat(pollInterval, s.writer.writeNext),
 		repeat(pollInterval, s.sampleHealth),
 		s.watchMasters(),
 	}
