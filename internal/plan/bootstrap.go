@@ -26,29 +26,21 @@ func (p *planner) bootstrap() *v1.Wait {
 			return otherClusters(c)
 		}
 	}
-	p.grantWantedSizes(true)
+	p.grantWantedSizes()
 	p.ledger.Zen1 = p.want.Version.Zen1()
 	p.ledger.Discovery = v1.Discovery{InitialMasters: p.grantedMasters()}
 	p.announce(v1.ReasonBootstrapping, "bootstrapping a new cluster with the masters %s", some(p.ledger.Discovery.InitialMasters))
 	return nil
 }
 
-// grantWantedSizes grants the sets their wishes outright: with all, every set; otherwise only the
-// masters that are already on the bootstrap list.
-func (p *planner) grantWantedSizes(all bool) {
+// grantWantedSizes grants every set its wish outright.
+func (p *planner) grantWantedSizes() {
+	p.addNewSets()
 	for i := range p.want.Sets {
 		want := &p.want.Sets[i]
 		g := p.ledger.Set(want.Name)
-		if g == nil {
-			g = p.addSet(want)
-		}
-		if all {
-			g.Revision, g.Template, g.Claims = want.Revision, want.Template, want.Claims
-			g.Size = max(g.Size, want.Size)
-		}
-		for slices.Contains(p.ledger.Discovery.InitialMasters, names.Node(p.want.Name, g.Name, g.Size)) && !all {
-			g.Size++
-		}
+		g.Revision, g.Template, g.Claims = want.Revision, want.Template, want.Claims
+		g.Size = max(g.Size, want.Size)
 		p.regrant(g)
 	}
 }
@@ -220,8 +212,8 @@ func (p *planner) neverFormed(podsExist bool) bool {
 	return ran <= len(list)/2
 }
 
-// resume ends a start-over during which the cluster turned out to have formed, or may have: every
-// node that could hold data comes back.
+// resume goes on with the bootstrap list that there is, because a cluster has formed from it or may have.
+// Every node that is on it, or could hold data, comes back.
 func (p *planner) resume() {
 	p.ledger.StartingOver = false
 	regrow := func(node string) {

@@ -59,7 +59,9 @@ func (p *planner) openLedger() bool {
 func (p *planner) rebuild() *v1.Wait {
 	if i := slices.IndexFunc(p.Claims, Claim.neverUsed); i >= 0 && len(p.StatefulSets) == 0 && len(p.NodeSets) == 0 {
 		// Its storage class may be the very mistake for which the Elasticsearch was deleted and applied again.
-		p.deleteClaim(&p.Claims[i])
+		if len(p.Pods) == 0 {
+			p.deleteClaim(&p.Claims[i])
+		}
 		return waiting(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", p.Claims[i].Name)
 	}
 	claims, w := p.claimsInUse()
@@ -105,7 +107,8 @@ func (p *planner) rebuild() *v1.Wait {
 	case p.uuid == "" && len(claims) == 0 && len(p.StatefulSets) == 0:
 		return p.bootstrap()
 	case p.uuid == "" && len(p.ledger.Discovery.InitialMasters) > 0:
-		p.grantWantedSizes(false)
+		p.addNewSets()
+		p.resume()
 	case len(masters) == 0:
 		return p.masterStorageLost()
 	case len(p.StatefulSets) == 0 && p.ledger.Zen1 && !p.want.Version.Zen1():
@@ -199,6 +202,14 @@ func (p *planner) regain(set string, size int32) *v1.Wait {
 	p.regrant(g)
 	p.ledger.Zen1 = p.ledger.Zen1 || (size > 0 && g.Template.Roles.Master() && esversion.Of(g.Template.Version).Zen1())
 	return nil
+}
+
+func (p *planner) addNewSets() {
+	for i := range p.want.Sets {
+		if p.ledger.Set(p.want.Sets[i].Name) == nil {
+			p.addSet(&p.want.Sets[i])
+		}
+	}
 }
 
 // addSet starts a set at size zero.

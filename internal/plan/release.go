@@ -9,11 +9,7 @@ import (
 // releaseTemplates puts the spec's templates into the grants. An evicted pod gets its set's template at
 // once, so a template is released only when it would be safe for every pod of the set to get it.
 func (p *planner) releaseTemplates() {
-	for i := range p.want.Sets {
-		if p.ledger.Set(p.want.Sets[i].Name) == nil {
-			p.addSet(&p.want.Sets[i])
-		}
-	}
+	p.addNewSets()
 	for i := range p.want.Sets {
 		want := &p.want.Sets[i]
 		switch g := p.ledger.Set(want.Name); {
