@@ -174,4 +174,3 @@ func (p *planner) mastersSurvive(what string, batch []*node) *v1.Wait {
 	}
 	return p.quorumSurvives(what, master)
 }
-

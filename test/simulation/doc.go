@@ -11,8 +11,8 @@
 //   - kube*.go is the API server, the caches, the StatefulSet controller and the kubelets;
 //   - es*.go is Elasticsearch: its processes, elections, allocation and API;
 //   - operator*.go connects both controllers to them;
-//   - monitor*.go holds the safety invariants, and converge.go and obstacles.go the liveness properties;
-//   - spec.go, edits.go, faults.go and history.go are what users and bad luck do.
+//   - monitor*.go holds the safety invariants, and converge.go and obstacles*.go the liveness properties;
+//   - spec.go, edits.go, admin.go, faults.go and history.go are what users and bad luck do.
 //
 // Nothing on the path of a history that passes formats text or reads a real clock, and all chance comes
 // from the history's seeds. A history that fails is run again to write its trace.

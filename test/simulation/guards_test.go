@@ -46,6 +46,7 @@ func TestAttributeStaysUntilAwarenessIsOff(t *testing.T) {
 	initial := cluster(v8, masters("m", 1), data("d", 3))
 	initial.aware = true
 	play(t, initial, func(s *scenario) {
+		s.placeIndex("d-0", "d-1")
 		s.es.unreachable = errSilence
 		s.change(func(spec *spec) { spec.aware = false })
 		s.rest()

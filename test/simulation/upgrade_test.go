@@ -116,3 +116,11 @@ func TestTwoMastersLeaveZen1OnlyTogether(t *testing.T) {
 		lowerReplicas(s.world)
 	})
 }
+
+func TestNoMasterJoinsWhileTheOthersLeaveZen1(t *testing.T) {
+	play(t, cluster(v6, masters("m", 3), data("d", 1)), func(s *scenario) {
+		s.upgradeTo(v7)
+		s.until(func() bool { return s.template("m").Version == v7 })
+		s.resize("m", 4)
+	}).inOrder("zen1 is closed", "set m 4 x")
+}

@@ -1,0 +1,87 @@
+package simulation
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// The obstacles that lie in claims which have outlived their nodes.
+
+// vouchForVolumes answers an operator that has lost its ledger and finds claims without its stamp.
+func vouchForVolumes(w *world) bool {
+	unstamped := slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool { return c.Bound && c.Stamp.ClusterUUID == "" })
+	return unstamped && w.kube.object().ledger == nil && w.editIf(func(s *spec) (missing bool) {
+		if w.es.uuid == "" {
+			missing, s.overrides.NewCluster = s.overrides.NewCluster == "", "unknown"
+			return missing
+		}
+		missing, s.overrides.AdoptVolumes = !s.overrides.AdoptVolumes, true
+		return missing
+	})
+}
+
+// describeClaims puts back into the spec the sets, and the roles, of which nothing but claims is left.
+func describeClaims(w *world) bool {
+	return w.kube.object().ledger == nil && w.editIf(func(s *spec) (changed bool) {
+		for _, c := range w.kube.claims.live() {
+			set, had := s.set(c.set), c.Stamp.Roles
+			if had == nil {
+				had = c.disk.roles
+			}
+			switch {
+			case c.Stamp.Retired:
+			case set == nil || set.ephemeral:
+				s.remove(c.set)
+				changed = s.restore(c.set, joinRoles(had, nil), 1, false)
+			case (had.Master() && !set.roles.Master()) || (had.Data() && !set.roles.Data()):
+				changed = s.restore(c.set, joinRoles(had, set.roles), 1, false)
+			case c.Stamp.Version.Zen1() && set.roles.Master() && !had.Master():
+				changed = s.restore(c.set, had, 1, false)
+			}
+		}
+		return changed
+	})
+}
+
+func joinRoles(a, b v1.Roles) v1.Roles {
+	master, data := a.Master() || b.Master(), a.Data() || b.Data()
+	switch {
+	case master && data:
+		return mixedRoles
+	case master:
+		return masterRoles
+	}
+	return dataRoles
+}
+
+// bringBackLastCopies is for a node that left while it was down, and whose claim was therefore kept.
+func bringBackLastCopies(w *world) bool {
+	return w.editIf(func(s *spec) bool {
+		for _, c := range w.kube.claims.live() {
+			needed := slices.ContainsFunc(w.es.shards, func(s *shard) bool { return !s.copies[0].active && slices.Contains(s.inSync, c.disk) })
+			if needed && w.kube.pod(c.Node) == nil {
+				if s.set(c.set) == nil {
+					s.sets = append(s.sets, setSpec{name: c.set, roles: dataRoles})
+				}
+				set := s.set(c.set)
+				set.count = max(set.count, c.ordinal+1)
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// deleteKeptClaims is for claims of data nodes that have left, in the way of nodes without the data role.
+func deleteKeptClaims(w *world) (deleted bool) {
+	for _, c := range w.kube.claims.live() {
+		if set := w.kube.object().spec.set(c.set); set != nil && !set.roles.Data() && c.Stamp.Roles.Data() && w.kube.pod(c.Node) == nil {
+			deleted = true
+			w.kube.claims.delete(c)
+			w.happen("ADMIN", "deletes the claim of", c.Node)
+			w.destroy(c.disk)
+		}
+	}
+	return deleted
+}
