@@ -33,8 +33,7 @@ func (p *planner) slotHolder(except *node) *node {
 // parked reports whether a node cannot start, and gets its repair only with a version that other nodes must
 // have first. It gives up the slot for their sake, though not to another master.
 func (p *planner) parked(n *node) bool {
-	return n.broken() && n.pod.Problem.Stalls() && n.staying() &&
-		esversion.Of(p.ledger.HighestVersion) == p.want.Version && esversion.Of(n.grant.Template.Version) != p.want.Version
+	return n.broken() && n.pod.Problem.Stalls() && n.staying() && p.upgradeBegun() && esversion.Of(n.grant.Template.Version) != p.want.Version
 }
 
 func (p *planner) slotFree(what string, except *node) *v1.Wait {

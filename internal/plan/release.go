@@ -39,7 +39,7 @@ func (p *planner) mayRelease(g *v1.SetGrant, want *desired.Set) *v1.Wait {
 	switch n := p.brokenIn(g); {
 	case n == nil || !n.pod.Problem.Stalls() || w.Reason == v1.ReasonAwareness:
 		return w
-	case w.Reason == v1.ReasonUpgradeOrder && esversion.Of(p.ledger.HighestVersion) == p.want.Version:
+	case w.Reason == v1.ReasonUpgradeOrder && p.upgradeBegun():
 		return stalled(w, "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without %s, which cannot start", n.name)
 	default:
 		return stalled(w, "If this edit also repairs %s, which cannot start, apply the repair alone first", n.name)

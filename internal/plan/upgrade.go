@@ -41,6 +41,9 @@ func setRank(g *v1.SetGrant, want *desired.Set) int {
 	return max(rank(g.Template.Roles), rank(want.Template.Roles))
 }
 
+// upgradeBegun reports whether a node has started on the spec's version, so that there is no way back.
+func (p *planner) upgradeBegun() bool { return esversion.Of(p.ledger.HighestVersion) == p.want.Version }
+
 // goesBefore reports whether a node has to have the new version, or be gone, before a set gets it.
 // Running masters wait for every other node, since one that is older than all members cannot join again.
 // Other sets do not wait for nodes that are being drained, whose shards may have nowhere else to go.
@@ -48,6 +51,8 @@ func (p *planner) goesBefore(n *node, g *v1.SetGrant) bool {
 	switch {
 	case !n.granted() || n.master():
 		return false
+	case p.upgradeBegun() && p.mastersBroken() && (n.broken() || esversion.Of(n.grant.Template.Version) != p.want.Version):
+		return false // it may itself need a master to get any further
 	case g.Size > 0 && g.Template.Roles.Master() && !losesMaster(g, p.want.Set(g.Name)):
 		return true
 	}
@@ -71,7 +76,7 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
 		return nil
 	}
-	if p.brokenIn(g) != nil && esversion.Of(p.ledger.HighestVersion) == p.want.Version {
+	if p.brokenIn(g) != nil && p.upgradeBegun() {
 		return nil // its size waits for the repair, which can no longer come without the version
 	}
 	resizing := p.find(func(n *node) bool {

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esversion"
@@ -66,7 +67,7 @@ func (w *world) admitted(old *object, s *spec) bool {
 		if granted == nil {
 			continue
 		}
-		if set.ephemeral != (len(granted.Claims) == 0) || (set.missingClass && !lacksClass(granted.Claims)) {
+		if set.ephemeral != (len(granted.Claims) == 0) || (set.missingClass != lacksClass(granted.Claims) && (set.missingClass || !granted.Unprovisioned)) {
 			return false
 		}
 	}
@@ -142,6 +143,9 @@ func upgrade(w *world) {
 			s.version = pick(w, v7Patch, v8, v8, "8.19.99")
 		default:
 			s.version = pick(w, v8Patch, v8Patch, "8.19.99")
+		}
+		if w.calm {
+			s.version = strings.Replace(s.version, ".99", ".30", 1)
 		}
 	})
 }

@@ -33,6 +33,9 @@ func correctTemplates(w *world) bool {
 	return w.editIf(func(s *spec) (flawed bool) {
 		for i := range s.sets {
 			set := &s.sets[i]
+			if g := w.kube.object().ledger.Set(set.name); g != nil && set.missingClass && !g.Unprovisioned {
+				set.name += "2" // the class of a set that has had a volume cannot be changed
+			}
 			flawed, set.flaw, set.missingClass = flawed || set.flaw != sound || set.missingClass, sound, false
 		}
 		return flawed
@@ -154,17 +157,17 @@ func (e *elastic) misfit(s *shard) bool {
 	return false
 }
 
-// lowerReplicas fits the indices to the data nodes that the spec leaves.
+// lowerReplicas fits the indices to the data nodes that the spec leaves, and that have their role.
 func lowerReplicas(w *world) (lowered bool) {
 	var room int
 	for _, set := range w.kube.object().wish(w.kube.nodeSets.live()).Sets {
-		if set.Template.Roles.Data() {
+		if g := w.kube.object().ledger.Set(set.Name); set.Template.Roles.Data() && (g == nil || g.Template.Roles.Data()) {
 			room += int(set.Size)
 		}
 	}
 	for _, s := range w.es.shards {
-		if len(s.copies) > room && w.es.misfit(s) {
-			s.copies, lowered = s.copies[:room], true
+		if len(s.copies) > max(room, 1) && w.es.misfit(s) {
+			s.copies, lowered = s.copies[:max(room, 1)], true
 			w.happen("ADMIN", "lowers the replicas of", s.index)
 		}
 	}

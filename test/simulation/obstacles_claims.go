@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/esversion"
 )
 
 // The obstacles that lie in claims which have outlived their nodes.
@@ -73,10 +74,15 @@ func bringBackLastCopies(w *world) bool {
 	})
 }
 
-// deleteKeptClaims is for claims of data nodes that have left, in the way of nodes without the data role.
+// deleteKeptClaims is for the claims of nodes that have left, on which a new node could not start.
 func deleteKeptClaims(w *world) (deleted bool) {
 	for _, c := range w.kube.claims.live() {
-		if set := w.kube.object().spec.set(c.set); set != nil && !set.roles.Data() && c.Stamp.Roles.Data() && w.kube.pod(c.Node) == nil {
+		o := w.kube.object()
+		set := o.spec.set(c.set)
+		if set == nil || !c.Stamp.Retired || w.kube.pod(c.Node) != nil {
+			continue
+		}
+		if (!set.roles.Data() && c.Stamp.Roles.Data()) || (!c.Stamp.Version.IsZero() && esversion.CheckUpgrade(c.Stamp.Version, o.desired.Version) != nil) {
 			deleted = true
 			w.kube.claims.delete(c)
 			w.happen("ADMIN", "deletes the claim of", c.Node)
