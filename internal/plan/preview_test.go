@@ -101,6 +101,21 @@ func TestPreviewOfARevertRestartsOnlyThePodThatChanged(t *testing.T) {
 	g.Expect(forecast.Summary()).To(Equal([]string{"will restart because of spec.image: c-es-a-2"}))
 }
 
+func TestPreviewOfACorrectedStorageClassReplacesTheNodes(t *testing.T) {
+	g := NewWithT(t)
+	withClass := func(class string) string {
+		return "{version: 8.19.21, nodeSets: [" + masters + ", {name: d, count: 1, config: {node.roles: [data]}," +
+			" volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {storageClassName: " + class + "}}]}]}"
+	}
+	es := running(g, withClass("standrad"))
+	es.Status.Orchestration.Set("d").Unprovisioned = true
+	es.Spec, es.Status.Nodes = specOf(g, withClass("standard")), es.Status.Nodes[:3]
+
+	forecast, err := plan.Preview(es, false)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(forecast.Summary()).To(Equal([]string{"will be drained: c-es-d-0", "will leave: c-es-d-0", "will join: c-es-d-0"}))
+}
+
 func TestPreviewRestartsAZoneAtATime(t *testing.T) {
 	g := NewWithT(t)
 	es := running(g, `{version: 8.19.21, updateStrategy: {restartBy: zone},

@@ -44,6 +44,10 @@ func newIdealWorld(es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
 	}
 	w.follow()
 	w.steps = nil
+	for i := range w.Claims {
+		set, _, _ := names.ParseNode(es.Name, w.Claims[i].Node)
+		w.Claims[i].Bound = !w.Ledger.Set(set).Unprovisioned
+	}
 	members := map[string]v1.NodeStatus{}
 	for _, m := range es.Status.Nodes {
 		members[m.Name] = m
@@ -67,6 +71,9 @@ func (w *idealWorld) carryOut(next *Plan) bool {
 		recovering := len(w.down) > 0
 		for i := range w.Pods {
 			w.Pods[i].Started, w.Pods[i].Running, w.Pods[i].Problem = true, true, nil
+		}
+		for i := range w.Claims {
+			w.Claims[i].Bound = true
 		}
 		clear(w.down)
 		w.elect()
@@ -175,6 +182,7 @@ func (w *idealWorld) follow() {
 	for _, pod := range w.Pods {
 		if surplus[pod.Name] {
 			w.note(ActionLeave, []string{pod.Name})
+			delete(w.down, pod.UID)
 		}
 	}
 	w.Pods = slices.DeleteFunc(w.Pods, func(pod Pod) bool { return surplus[pod.Name] })
