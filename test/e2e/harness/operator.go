@@ -107,11 +107,14 @@ func (s *Scenario) Cordon(node string) (uncordon func()) {
 	return uncordon
 }
 
-// NodeLabels are the labels of the Kubernetes node of each pod, by the pod's name.
+// NodeLabels are the labels of the Kubernetes node of each scheduled pod, by the pod's name.
 func (s *Scenario) NodeLabels() map[string]map[string]string {
 	s.T.Helper()
 	labels := map[string]map[string]string{}
 	for _, pod := range s.Pods() {
+		if pod.Spec.NodeName == "" {
+			continue
+		}
 		var node corev1.Node
 		s.Expect(s.Kube.Get(s.T.Context(), client.ObjectKey{Name: pod.Spec.NodeName}, &node)).To(Succeed())
 		labels[pod.Name] = node.Labels

@@ -117,8 +117,8 @@ func (s *Scenario) checkNothingLeft(es *v1.Elasticsearch) {
 		delete(settings, MinimumMasters)
 	}
 	for key, value := range settings {
-		// Awareness, and the operator's note that it set it, are meant to stay.
-		if !strings.Contains(key, "awareness") {
+		// Awareness, and the operator's notes that it set the attributes and forced values, are meant to stay.
+		if !strings.Contains(key, "awareness") && !strings.HasPrefix(key, "cluster.metadata.shardwright.forced.") {
 			s.Violation("Ready with the cluster setting %s = %q", key, value)
 		}
 	}
