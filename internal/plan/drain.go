@@ -48,9 +48,10 @@ func (p *planner) dataNodesInFlux() bool {
 // themselves waiting for old nodes to go.
 func (p *planner) roomComing() bool {
 	gainsRole := func(n *node) bool { return n.staying() && n.data() && !n.roles().Data() }
+	surgeRoom := p.surgeRoom() > 0 || p.find((*node).pastCommit) != nil
 	growing := func(want desired.Set) bool {
 		g := p.ledger.Set(want.Name)
-		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && p.surgeRoom() > 0 &&
+		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && surgeRoom &&
 			(g.Size > 0 || p.mayRunVersion(g) == nil) && p.notBeforeOldNodes(names.Node(p.want.Name, g.Name, g.Size), g) == nil
 	}
 	return p.dataNodesInFlux() || p.find(gainsRole) != nil || slices.ContainsFunc(p.want.Sets, growing)

@@ -53,6 +53,9 @@ func (p *planner) notBeforeOldNodes(name string, g *v1.SetGrant) *v1.Wait {
 	if !g.Template.Roles.Master() {
 		return nil
 	}
+	if p.ledger.Zen1 && !p.want.Version.Zen1() && losesShards(g, p.want.Set(g.Name)) {
+		return waiting(v1.ReasonUpgradeOrder, "adding master %s waits for its set's new roles, which come with the upgrade from 6.8", name)
+	}
 	old := p.find(func(n *node) bool { return n.reliesOnExclusion() && n.granted() && !n.staying() })
 	if old != nil && p.ES != nil && p.excludedFromVoting(name) {
 		return waiting(v1.ReasonAwaitingTurn, "adding master %s waits for the voting exclusions to be cleared, after %s has left", name, old.name)

@@ -47,5 +47,5 @@ func (p *planner) mayRelease(g *v1.SetGrant, want *desired.Set) *v1.Wait {
 }
 
 func (p *planner) brokenIn(g *v1.SetGrant) *node {
-	return p.find(func(n *node) bool { return n.grant == g && n.broken() })
+	return p.find(func(n *node) bool { return n.grant == g && n.broken() && !n.pod.Terminating })
 }

@@ -76,8 +76,8 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
 		return nil
 	}
-	if p.brokenIn(g) != nil && p.upgradeBegun() {
-		return nil // its size waits for the repair, which can no longer come without the version
+	if p.upgradeBegun() && (p.brokenIn(g) != nil || p.masterless()) {
+		return nil // its size waits for a repair, or a master, that can no longer come without the version
 	}
 	resizing := p.find(func(n *node) bool {
 		return n.master() && (!n.staying() || n.has(v1.ChangeJoin) || (n.grant.Size < n.want.Size && !n.shedsData()))

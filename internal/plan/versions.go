@@ -101,7 +101,7 @@ func (p *planner) runningVersions(highest esversion.Version) []esversion.Version
 // everyDiskCurrent holds the start of a major upgrade until every node is a member. One that has only ever
 // crashed on the present version still has a disk of the one before, which the next cannot read.
 func (p *planner) everyDiskCurrent(highest esversion.Version) *v1.Wait {
-	if n := p.find(func(n *node) bool { return n.staying() && !n.joined() }); n != nil && p.firstOfMajor(highest) {
+	if n := p.find(func(n *node) bool { return n.staying() && !n.joined() }); n != nil && p.firstOfMajor(highest) && !highest.Zen1() {
 		return waiting(v1.ReasonUpgradeOrder, "the upgrade to %s waits until %s is a member", p.want.Version, n.name)
 	}
 	return nil

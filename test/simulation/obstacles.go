@@ -13,7 +13,7 @@ import (
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
-	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims,
+	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims, leaveZen1Regardless,
 }
 
 // editIf makes a change to the spec, if it reports that there was something to change.

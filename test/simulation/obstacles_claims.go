@@ -91,3 +91,17 @@ func deleteKeptClaims(w *world) (deleted bool) {
 	}
 	return deleted
 }
+
+// leaveZen1Regardless is for disks of 6.8 that the operator has come back to without a master, and without
+// knowing what has run on them. It can then neither ask for deprecations nor tell that a list is needed.
+func leaveZen1Regardless(w *world) bool {
+	o := w.kube.object()
+	return w.es.zen1 && w.es.master == nil && o.ledger != nil && o.spec.version != v6 && w.editIf(func(s *spec) (missing bool) {
+		if o.clusterUUID == "" {
+			missing, s.overrides.NewCluster = s.overrides.NewCluster == "", "unknown"
+		} else {
+			missing, s.overrides.IgnoreDeprecations = s.overrides.IgnoreDeprecations != s.version, s.version
+		}
+		return missing
+	})
+}

@@ -48,6 +48,7 @@ func keepZen1Masters(w *world) bool {
 // with another version or other roles.
 func repairAlone(w *world) bool {
 	return w.editIf(func(s *spec) (changed bool) {
+		wanted := s.version
 		for _, g := range w.grants() {
 			version := g.Template.Version
 			if esversion.Of(version).Patch == mistyped {
@@ -57,7 +58,7 @@ func repairAlone(w *world) bool {
 			}
 			if g.Size > 0 {
 				changed = s.restore(g.Name, g.Template.Roles, g.Size, len(g.Claims) == 0) || changed
-				if s.version != version && !esversion.Of(version).Less(esversion.Of(w.kube.object().ledger.HighestVersion)) {
+				if s.version == wanted && wanted != version && !esversion.Of(version).Less(esversion.Of(w.kube.object().ledger.HighestVersion)) {
 					s.version, changed = version, true
 				}
 			}
