@@ -85,7 +85,8 @@ func upgradeFromV1beta1(s *harness.Scenario, kill bool) {
 	})))
 
 	patchCRD(s, `[{"op": "remove", "path": "/spec/versions/1"}]`)
-	s.Consistently(readOldFleet, 5*time.Second, time.Second).WithArguments(s, "v1").Should(HaveLen(oldFleetSize))
+	readAsV1 := func() ([]unstructured.Unstructured, error) { return readOldFleet(s, "v1") }
+	s.Consistently(readAsV1, 5*time.Second, time.Second).Should(HaveLen(oldFleetSize))
 }
 
 // createOldFleet does so behind the back of the validating webhook, and puts that back without its caBundle.
