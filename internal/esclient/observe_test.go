@@ -64,7 +64,7 @@ func TestObserveReads(t *testing.T) {
 		want           OmegaMatcher
 	}{
 		"fetches":          {healthPath, `fetch":0`, `fetch":2`, HaveField("Fetching", true)},
-		"unknown tasks":     {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
+		"unknown tasks":    {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
 		"reconfiguration":  {routingPath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
 		"failed versions":  {versionPath, `{"nodes"`, `<html>`, HaveField("Members", HaveEach(HaveField("Version", BeZero())))},
 		"a lost primary":   {routingPath, "EMPTY_STORE", "EXISTING_STORE", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},

@@ -33,14 +33,13 @@ func (c *Client) exchange(ctx context.Context, to Endpoint, request esapi.Reques
 	if err != nil {
 		return nil, errBadAddress
 	}
-	transport, err := elastictransport.New(elastictransport.Config{
-		URLs:         []*url.URL{address},
-		Username:     c.username,
-		Password:     c.password,
-		UserAgent:    "shardwright",
-		DisableRetry: true,
-		Transport:    c.transport,
-	})
+	transport, err := elastictransport.NewClient(
+		elastictransport.WithURLs(address),
+		elastictransport.WithBasicAuth(c.username, c.password),
+		elastictransport.WithUserAgent("shardwright"),
+		elastictransport.WithDisableRetry(),
+		elastictransport.WithTransport(c.transport),
+	)
 	if err != nil {
 		return nil, err
 	}

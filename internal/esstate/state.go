@@ -116,7 +116,7 @@ type Shard struct {
 	New bool
 	// Delayed is true for an unassigned replica that is waiting for its node to return.
 	Delayed bool
-	Bytes int64
+	Bytes   int64
 }
 
 // Active reports whether the copy serves requests.

@@ -90,7 +90,7 @@ func (p *planner) lastCopy(on []*node, unreplicated bool) *esstate.Shard {
 	for start, end := 0, 0; start < len(shards); start = end {
 		var here *esstate.Shard
 		elsewhere := false
-		for end = start; end < len(shards) && shards[end].Index == shards[start].Index && shards[end].Number == shards[start].Number; end++ {
+		for ; end < len(shards) && shards[end].Index == shards[start].Index && shards[end].Number == shards[start].Number; end++ {
 			switch s := &shards[end]; {
 			case !s.Active():
 			case slices.ContainsFunc(on, func(n *node) bool { return n.name == s.Node }):

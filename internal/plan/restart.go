@@ -134,7 +134,7 @@ func (p *planner) delaysReallocation() bool {
 		return false
 	}
 	return p.find(func(n *node) bool {
-		return n.has(v1.ChangeRestart) && n.data() && !(n.broken() && n.pod.Problem.Stalls()) && p.openFor(n.change) < returnTime
+		return n.has(v1.ChangeRestart) && n.data() && (!n.broken() || !n.pod.Problem.Stalls()) && p.openFor(n.change) < returnTime
 	}) != nil
 }
 
