@@ -33,6 +33,10 @@ func TestSimulation(t *testing.T) {
 	g.Expect(flag.Set("rapid.checks", strconv.Itoa(*histories))).To(Succeed())
 	g.Expect(flag.Set("rapid.steps", strconv.Itoa(meanEvents))).To(Succeed())
 	g.Expect(flag.Set("rapid.nofailfile", "true")).To(Succeed())
+	// The same code always meets the same histories, unless -rapid.seed asks for others.
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		g.Expect(flag.Set("rapid.seed", "1")).To(Succeed())
+	}
 
 	// The live heap is tiny, so by default most of the time would go to collecting it.
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
