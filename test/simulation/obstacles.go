@@ -42,16 +42,22 @@ func correctTemplates(w *world) bool {
 	})
 }
 
+// highestStarted counts nodes without a claim too, of which only the ledger keeps a record.
+func (w *world) highestStarted() esversion.Version {
+	highest := w.kube.highestStamped()
+	if ledger := w.kube.object().ledger; ledger != nil && highest.Less(esversion.Of(ledger.HighestVersion)) {
+		return esversion.Of(ledger.HighestVersion)
+	}
+	return highest
+}
+
 // correctVersion replaces a version that does not exist, that some disk cannot go to, or that would be a third.
 func correctVersion(w *world) bool {
 	return w.editIf(func(s *spec) bool {
-		highest, wanted := w.kube.highestStamped(), esversion.Of(s.version)
+		highest, wanted := w.highestStarted(), esversion.Of(s.version)
 		tooOld := func(c *claim) bool {
 			v := c.Stamp.Version
 			return !v.IsZero() && !c.Stamp.Retired && (esversion.CheckUpgrade(v, wanted) != nil || v.Less(highest))
-		}
-		if ledger := w.kube.object().ledger; ledger != nil && highest.Less(esversion.Of(ledger.HighestVersion)) {
-			highest = esversion.Of(ledger.HighestVersion)
 		}
 		switch {
 		case highest.IsZero() && wanted.Patch == mistyped:
