@@ -69,6 +69,14 @@ func NewCluster(t *testing.T, name string) *Cluster {
 }
 
 func (c *Cluster) deleteNamespace(g Gomega) {
+	// With pods still there, Kubernetes would wait half of their grace period before it looked at the namespace again.
+	g.Eventually(func(g Gomega) {
+		g.Expect(c.Kube.DeleteAllOf(context.Background(), &v1.Elasticsearch{}, client.InNamespace(c.Namespace))).To(Succeed())
+		var pods corev1.PodList
+		g.Expect(c.Kube.List(context.Background(), &pods, client.InNamespace(c.Namespace))).To(Succeed())
+		g.Expect(len(pods.Items)).To(BeZero(), "pods left in %s", c.Namespace)
+	}, 5*time.Minute, pollInterval).Should(Succeed())
+
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}}
 	g.Eventually(func() error { return c.Kube.Delete(context.Background(), namespace) }, 5*time.Minute, pollInterval).
 		Should(MatchError(apierrors.IsNotFound, "IsNotFound"), "namespace %s does not go away", c.Namespace)
