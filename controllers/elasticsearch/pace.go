@@ -34,6 +34,8 @@ func (p *pass) nextPass(outcome *orchestrate.Outcome) time.Duration {
 	switch {
 	case p.behind:
 		return cacheLag
+	case p.invalid && !p.seen.anyRunning:
+		delay = idlePoll // only an edit helps, and that sends an event
 	case len(p.waits) > 0 && (len(outcome.Failures) > 0 || !moving(&outcome.Plan)):
 		delay = stalledPoll
 	case !slices.ContainsFunc(pods, func(pod plan.Pod) bool { return pod.Running }):
