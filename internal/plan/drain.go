@@ -44,8 +44,8 @@ func (p *planner) dataNodesInFlux() bool {
 		slices.ContainsFunc(p.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
 }
 
-// roomComing also counts the data nodes that are yet to be added or to get their role, unless those are
-// themselves waiting for old nodes to go.
+// roomComing also counts the data nodes that are yet to be added, to get their role or to lose their bar,
+// unless those are themselves waiting for old nodes to go.
 func (p *planner) roomComing() bool {
 	gainsRole := func(n *node) bool { return n.staying() && n.data() && !n.roles().Data() }
 	surgeRoom := p.surgeRoom() > 0 || p.find((*node).pastCommit) != nil
@@ -54,7 +54,13 @@ func (p *planner) roomComing() bool {
 		return g != nil && g.Size < want.Size && g.Template.Roles.Data() && g.Revision == want.Revision && surgeRoom &&
 			(g.Size > 0 || p.mayRunVersion(g) == nil) && p.notBeforeOldNodes(names.Node(p.want.Name, g.Name, g.Size), g) == nil
 	}
-	return p.dataNodesInFlux() || p.find(gainsRole) != nil || slices.ContainsFunc(p.want.Sets, growing)
+	return p.dataNodesInFlux() || p.find(gainsRole) != nil || p.find(p.reprieved) != nil || slices.ContainsFunc(p.want.Sets, growing)
+}
+
+// reprieved reports whether this plan lifts the operator's bar from a node that keeps its shards after all.
+func (p *planner) reprieved(n *node) bool {
+	return n.staying() && n.data() && !n.shedsData() && !n.awaitsDatalessPod() &&
+		slices.Contains(splitList(p.ES.Persistent[noteExclude]), n.name)
 }
 
 // barred reports whether the exclusion in force names a node.

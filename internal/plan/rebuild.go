@@ -34,13 +34,13 @@ func (p *planner) rebuild() *v1.Wait {
 			sizes[set] = max(sizes[set], g.Size)
 		}
 	}
+	p.ledger.Zen1 = slices.ContainsFunc(claims, func(c *Claim) bool { return c.Stamp.Version.Zen1() && c.Stamp.Roles.Master() })
 	for _, c := range claims {
 		set, ordinal, _ := names.ParseNode(p.want.Name, c.Node)
 		sizes[set] = max(sizes[set], ordinal+1)
 		if w := p.specFits(c, set); w != nil {
 			return w
 		}
-		p.ledger.Zen1 = p.ledger.Zen1 || (c.Stamp.Version.Zen1() && c.Stamp.Roles.Master())
 	}
 	p.ledger.Sets = make([]v1.SetGrant, 0, len(sizes)+len(p.want.Sets))
 	for _, set := range slices.Sorted(maps.Keys(sizes)) {
@@ -121,7 +121,9 @@ func (p *planner) specFits(c *Claim, set string) *v1.Wait {
 			"Put the set back, with any count, and remove it once the cluster runs; or delete its claims")
 	}
 	had, has := c.Stamp.Roles, want.Template.Roles
-	outgrowsQuorum := c.Stamp.Version.Zen1() && has.Master() && !had.Master()
+	// The masters may still be on 6.8 when this node has left it.
+	underZen1 := c.Stamp.Version.Zen1() || (p.ledger.Zen1 && !c.Stamp.Version.IsZero())
+	outgrowsQuorum := underZen1 && has.Master() && !had.Master()
 	if (had.Master() && !has.Master()) || (had.Data() && !has.Data()) || outgrowsQuorum {
 		return stalled(waiting(v1.ReasonVolumesDisagree, "claim %s belongs to a node with the roles %v, and node set %q now has %v", c.Name, had, set, has),
 			"Put the roles back, and change them once the cluster runs")

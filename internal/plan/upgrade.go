@@ -48,8 +48,9 @@ func (p *planner) upgradeBegun() bool { return esversion.Of(p.ledger.HighestVers
 // Running masters wait for every other node, since one that is older than all members cannot join again.
 // Other sets do not wait for nodes that are being drained, whose shards may have nowhere else to go.
 func (p *planner) goesBefore(n *node, g *v1.SetGrant) bool {
+	neverMaster := !n.roles().Master() && losesMaster(n.grant, n.want) // the role was taken back before its pod got it
 	switch {
-	case !n.granted() || n.master():
+	case !n.granted() || (n.master() && !neverMaster):
 		return false
 	case p.upgradeBegun() && p.mastersBroken() && (n.broken() || esversion.Of(n.grant.Template.Version) != p.want.Version):
 		return false // it may itself need a master to get any further

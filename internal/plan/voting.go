@@ -108,7 +108,11 @@ func (p *planner) planVoting(edit *settingsEdit) []Step {
 
 	restore = slices.DeleteFunc(restore, func(entry string) bool { return p.exclusionOf(entry) != nil || !p.excludable(entry) })
 	edit.persistent.setList(noteVotingRestore, restore)
-	missing := p.missingExclusions()
+	// One that is about to be put back serves the operator too, and stays the administrator's.
+	missing := slices.DeleteFunc(p.missingExclusions(), func(entry string) bool {
+		n := p.byName[entry]
+		return slices.Contains(restore, entry) || (n != nil && n.member != nil && slices.Contains(restore, byID+n.member.ID))
+	})
 	noted = union(slices.DeleteFunc(noted, func(entry string) bool { return p.exclusionOf(entry) == nil }), missing)
 	edit.persistent.setList(noteVoting, noted)
 

@@ -9,11 +9,13 @@ import (
 )
 
 // obstacles is all that may keep a cluster from its spec. Each reports whether it is there, judging by the
-// model and not by what the operator says, and if so removes it as a person would. Nobody deletes a pod.
+// model and not by what the operator says, and if so removes it as a person would. Nobody deletes a pod,
+// except to free a claim that has to go.
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
 	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims, leaveZen1Regardless,
+	discardUnreadableDisks,
 }
 
 // editIf makes a change to the spec, if it reports that there was something to change.
@@ -33,13 +35,27 @@ func correctTemplates(w *world) bool {
 	return w.editIf(func(s *spec) (flawed bool) {
 		for i := range s.sets {
 			set := &s.sets[i]
+			flawed, set.flaw = flawed || set.flaw != sound, sound
 			if g := w.kube.object().ledger.Set(set.name); g != nil && set.missingClass && !g.Unprovisioned {
+				if w.hasAllVolumes(set) {
+					continue // so its class is in nobody's way
+				}
 				set.name += "2" // the class of a set that has had a volume cannot be changed
 			}
-			flawed, set.flaw, set.missingClass = flawed || set.flaw != sound || set.missingClass, sound, false
+			flawed, set.missingClass = flawed || set.missingClass, false
 		}
 		return flawed
 	})
+}
+
+func (w *world) hasAllVolumes(set *setSpec) bool {
+	wish := w.kube.object().wish(w.kube.nodeSets.live()).Set(set.name)
+	for ordinal := range max(wish.Size, w.kube.object().ledger.Set(set.name).Size) {
+		if c := w.kube.claim(slot{set.name, ordinal}.String()); c == nil || !c.Bound {
+			return false
+		}
+	}
+	return true
 }
 
 // highestStarted counts nodes without a claim too, of which only the ledger keeps a record.

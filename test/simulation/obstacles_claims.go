@@ -24,6 +24,9 @@ func vouchForVolumes(w *world) bool {
 
 // describeClaims puts back into the spec the sets, and the roles, of which nothing but claims is left.
 func describeClaims(w *world) bool {
+	zen1 := slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool {
+		return !c.Stamp.Retired && c.Stamp.Version.Zen1() && c.Stamp.Roles.Master()
+	})
 	return w.kube.object().ledger == nil && w.editIf(func(s *spec) (changed bool) {
 		for _, c := range w.kube.claims.live() {
 			set, had := s.set(c.set), c.Stamp.Roles
@@ -37,7 +40,7 @@ func describeClaims(w *world) bool {
 				changed = s.restore(c.set, joinRoles(had, nil), 1, false)
 			case (had.Master() && !set.roles.Master()) || (had.Data() && !set.roles.Data()):
 				changed = s.restore(c.set, joinRoles(had, set.roles), 1, false)
-			case c.Stamp.Version.Zen1() && set.roles.Master() && !had.Master():
+			case (c.Stamp.Version.Zen1() || (zen1 && !c.Stamp.Version.IsZero())) && set.roles.Master() && !had.Master():
 				changed = s.restore(c.set, had, 1, false)
 			}
 		}
@@ -104,4 +107,20 @@ func leaveZen1Regardless(w *world) bool {
 		}
 		return missing
 	})
+}
+
+// discardUnreadableDisks is for a node that ran, never joined a cluster, and is now two major versions on.
+// Its claim has no stamp to warn the operator. The status says to read the log, which names the disk.
+func discardUnreadableDisks(w *world) (discarded bool) {
+	for _, p := range w.kube.pods.live() {
+		c := w.kube.claim(p.Name)
+		if c == nil || p.Problem == nil || c.disk.uuid != "" || c.disk.version.IsZero() || c.disk.version.Major+1 >= p.Version.Major {
+			continue
+		}
+		discarded = true
+		w.kube.claims.delete(c)
+		w.deletePod("ADMIN", p, "is deleted with its claim")
+		w.destroy(c.disk)
+	}
+	return discarded
 }

@@ -9,7 +9,15 @@ import (
 // pastFailures are histories that once broke a rule. Seeds keep their meaning only while the events, their
 // weights and the model's use of chance stay as they are.
 var pastFailures = map[string]string{
-	"only nodes without claims have begun the upgrade": "15055184405889031984,16,59431,1830575,3,0,7871303535,731,708905626,1554,13,20,3,492987,62,784741,115143207144,121,19614,1107,5291425189,515026534082555332",
+	"only nodes without claims have begun the upgrade":      "15055184405889031984,16,59431,1830575,3,0,7871303535,731,708905626,1554,13,20,3,492987,62,784741,115143207144,121,19614,1107,5291425189,515026534082555332",
+	"a drain is stuck only on a bar that is being lifted":   "115640437,778,208,849",
+	"a cluster goes two majors on before it forms":          "890790221,801,752,430,42,66",
+	"a broken master waits for nodes without claims":        "650651560,604,165,420,436,177",
+	"a missing class on a set that has its volumes":         "599089953,774,201,629,151",
+	"unstamped claims are two majors behind":                "391950245,674,409,288,661,288,533,768",
+	"a master leaves while its exclusion is being restored": "660524997,244,272,819,942,713,865,802,167,883,182,273,605,27,272,400,83,60,161,64,395,726,749",
+	"upgraded claims come back as masters beside 6.8":       "198364947,592,352,30,945,353,466,82,951,684,979,346,948",
+	"the master role is taken back during an upgrade":       "289568280,784,432,124,141,538,459",
 }
 
 func TestPastFailures(t *testing.T) {
