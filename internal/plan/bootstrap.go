@@ -116,7 +116,11 @@ func (p *planner) masterless() bool {
 }
 
 // mastersBroken reports whether there is no master, and will be none until a master's pod is repaired.
+// Masters that lost their quorum half-way from 6.8 may get it back only when the rest have crossed too.
 func (p *planner) mastersBroken() bool {
+	if p.masterless() && p.crossingZen() && p.hasZen1Master() {
+		return true
+	}
 	return p.ES == nil && p.find(func(n *node) bool { return n.master() && n.broken() }) != nil &&
 		(p.masterless() || p.find(func(n *node) bool { return n.master() && n.pod != nil && n.pod.Running }) == nil)
 }

@@ -35,6 +35,15 @@ func (p *planner) drainProgress(n *node) *v1.Wait {
 		"%s; or revert the change", remedy)
 }
 
+// retryBlockedDrains calls nobody about shards that were refused under settings which this plan changes.
+func (p *planner) retryBlockedDrains() {
+	for i := range p.out.Waits {
+		if w := &p.out.Waits[i]; w.Reason == v1.ReasonDrainBlocked {
+			w.Reason, w.Remedy = v1.ReasonDraining, ""
+		}
+	}
+}
+
 // dataNodesInFlux reports whether a shard that has no place may soon get one, so that nobody need be called.
 func (p *planner) dataNodesInFlux() bool {
 	coming := func(n *node) bool {

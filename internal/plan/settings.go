@@ -40,6 +40,9 @@ func (p *planner) writeSettings() {
 	if !p.want.Paused {
 		p.writeAwareness(edit)
 	}
+	if _, changes := edit.persistent.changed[settingAwareness]; changes {
+		p.retryBlockedDrains()
+	}
 	calls := p.planVoting(edit)
 
 	if edit.persistent.changed != nil || edit.transient.changed != nil {
