@@ -34,7 +34,10 @@ func (p *planner) noMasterStarting(what string, except *node) *v1.Wait {
 
 // mayLoseMaster lets a master be taken out for good, by a leave or by losing its role.
 func (p *planner) mayLoseMaster(what string, n *node) *v1.Wait {
-	if w := cmp.Or(p.notAcrossZen(what, nil), p.mayChangeMasters(what, n)); w != nil {
+	if w := p.notAcrossZen(what, nil); w != nil && !p.holdsUpCrossing(n) {
+		return w
+	}
+	if w := p.mayChangeMasters(what, n); w != nil {
 		return w
 	}
 	if n.joined() && p.missing.masters {

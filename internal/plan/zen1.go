@@ -47,6 +47,14 @@ func (p *planner) notAcrossZen(what string, joining *v1.SetGrant) *v1.Wait {
 	return w
 }
 
+// holdsUpCrossing reports whether a leaving master has never run, and only swells the quorum that the others
+// need to restart. While none of them has left 6.8 or is on a bootstrap list, its leave is an ordinary one.
+func (p *planner) holdsUpCrossing(n *node) bool {
+	crossed := func(m *node) bool { return m != n && m.master() && (!m.joined() || !m.pod.Version.Zen1()) }
+	return n.broken() && neverHadDisk(n) && p.count((*node).master) > 2 &&
+		len(p.ledger.Discovery.InitialMasters) == 0 && p.find(crossed) == nil
+}
+
 func (p *planner) keepSole(n *node) {
 	if p.ledger.Discovery.SoleMaster != n.name {
 		p.ledger.Discovery.SoleMaster = n.name

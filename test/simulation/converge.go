@@ -47,7 +47,7 @@ func (w *world) converge() {
 // with a replica lost to a restart, and advice to split an upgrade from other edits is sound even if unneeded.
 func (w *world) checkNoFalseAlarm() {
 	stall := w.monitor.lastStall
-	reallyStuck := w.es.health() != v1.HealthGreen || (w.es.aware() && stall.Reason == v1.ReasonDrainBlocked)
+	reallyStuck := w.es.health() != v1.HealthGreen || stall == w.monitor.costReplica || (w.es.aware() && stall.Reason == v1.ReasonDrainBlocked)
 	if stall.Stalls() && stall.Reason != v1.ReasonUpgradeBlocked && !reallyStuck {
 		w.violate("L5", "a person was called for nothing: %v", stall)
 	}

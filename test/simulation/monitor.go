@@ -33,6 +33,8 @@ type monitor struct {
 	announced []string
 	// lastStall is the last wait that asked for a person.
 	lastStall v1.Wait
+	// costReplica is the stall of a drain that ended only because a replica was lost, and had no other place.
+	costReplica v1.Wait
 }
 
 // truth is how things really stood at the operator's last fresh observation.

@@ -58,9 +58,15 @@ func (w *world) hasAllVolumes(set *setSpec) bool {
 	return true
 }
 
-// highestStarted counts nodes without a claim too, of which only the ledger keeps a record.
+// highestStarted also counts what only the ledger or a stamp records: nodes without a claim, and containers
+// that exited before they wrote to theirs.
 func (w *world) highestStarted() esversion.Version {
 	highest := w.kube.highestStamped()
+	for _, c := range w.kube.claims.live() {
+		if highest.Less(c.Stamp.Version) && !c.Stamp.Retired && !c.Terminating {
+			highest = c.Stamp.Version
+		}
+	}
 	if ledger := w.kube.object().ledger; ledger != nil && highest.Less(esversion.Of(ledger.HighestVersion)) {
 		return esversion.Of(ledger.HighestVersion)
 	}
