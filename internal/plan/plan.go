@@ -47,6 +47,7 @@ func Next(s *Snapshot) Plan {
 	p.indexNodes()
 	p.noteFacts()
 	p.noteUnprovisioned()
+	p.regainDemotions()
 	p.closeChanges()
 	if !p.want.Paused {
 		p.emptySetsForNewClaims()

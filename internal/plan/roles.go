@@ -124,6 +124,19 @@ func (p *planner) demote() {
 	}
 }
 
+// regainDemotions puts back into a rebuilt ledger the masters whose next pod will not be one. Otherwise
+// they would get their votes back, and take them along when they restart.
+func (p *planner) regainDemotions() {
+	if !p.rebuilt || p.ledger.Zen1 || p.uuid == "" {
+		return
+	}
+	for _, n := range p.nodes {
+		if n.roles().Master() && !n.grant.Template.Roles.Master() {
+			n.demotion = p.open(v1.ChangeDemote, n)
+		}
+	}
+}
+
 // heirsReady holds a demotion until the nodes that are gaining the master role have it.
 func (p *planner) heirsReady(what string) *v1.Wait {
 	if n := p.find(func(n *node) bool { return n.staying() && n.want.Template.Roles.Master() && !n.roles().Master() }); n != nil {

@@ -205,3 +205,14 @@ func TestNodeWithoutTheDataRoleDoesNotStartOnKeptShards(t *testing.T) {
 		deleteKeptClaims(s.world)
 	})
 }
+
+func TestDemotionOutlivesALostStatus(t *testing.T) {
+	play(t, cluster(v8, masters("m", 2), mixed("b", 1), data("d", 1)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("b").roles = dataRoles })
+		s.until(func() bool { return !s.template("b").Roles.Master() })
+		loseStatus(s.world)
+		s.passes(1)
+		s.Expect(s.pod("b-0").Roles.Master()).To(BeTrue())
+		s.Expect(s.es.votingExclusions).To(ConsistOf(HaveField("Name", node("b-0"))))
+	})
+}

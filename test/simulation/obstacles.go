@@ -91,8 +91,12 @@ func correctVersion(w *world) bool {
 		third := func(g v1.SetGrant) bool {
 			return g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)) && g.Template.Version != wanted.String()
 		}
+		tooFarBehind := func(g v1.SetGrant) bool {
+			v := esversion.Of(g.Template.Version)
+			return g.Size > 0 && v.Less(highest) && esversion.CheckUpgrade(v, wanted) != nil
+		}
 		s.version = highest.String()
-		return slices.ContainsFunc(w.grants(), third) ||
+		return slices.ContainsFunc(w.grants(), third) || slices.ContainsFunc(w.grants(), tooFarBehind) ||
 			wanted.Patch == mistyped || esversion.CheckUpgrade(highest, wanted) != nil || slices.ContainsFunc(w.kube.claims.live(), tooOld)
 	})
 }
