@@ -35,6 +35,7 @@ func (c *check) versionAndImage() {
 	case "", v1.DistributionDefault:
 		if c.version.Major == 7 && c.version.Minor == 0 {
 			c.refuse(versionPath, "the basic licence of 7.0 has no security, so the cluster would take requests from anyone: use 7.1 or later")
+			c.version = esversion.Version{} // like any unsupported version, it is judged no further
 		}
 	case v1.DistributionOSS:
 		if c.version.AtLeast(7, 11) {
