@@ -34,18 +34,10 @@ rules:
   - ""
   resources:
   - persistentvolumeclaims
-  verbs:
-  - delete
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - ""
-  resources:
   - pods
   verbs:
   - delete
+  - get
   - list
   - patch
   - watch

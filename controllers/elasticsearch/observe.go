@@ -40,37 +40,6 @@ type objects struct {
 	troubleRipening bool
 }
 
-// reader reads one cluster's objects, from the cache or past it.
-type reader struct {
-	client.Reader
-	namespace string
-	ours      []client.ListOption
-	fresh     bool
-}
-
-func (p *pass) reader(fresh bool) reader {
-	in := client.InNamespace(p.es.Namespace)
-	if fresh {
-		return reader{p.Live, p.es.Namespace, []client.ListOption{in, client.MatchingLabels{v1.LabelCluster: p.es.Name}}, true}
-	}
-	return reader{p.Client, p.es.Namespace, []client.ListOption{in, client.MatchingFields{indexCluster: p.es.Name}, client.UnsafeDisableDeepCopy}, false}
-}
-
-func (r reader) list(ctx context.Context, list client.ObjectList) error {
-	if err := r.List(ctx, list, r.ours...); err != nil {
-		return fmt.Errorf("reading %T: %w", list, err)
-	}
-	return nil
-}
-
-func (r reader) get(ctx context.Context, name string, obj client.Object) (found bool, err error) {
-	err = r.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: name}, obj)
-	if client.IgnoreNotFound(err) != nil {
-		return false, fmt.Errorf("reading %s: %w", name, err)
-	}
-	return err == nil, nil
-}
-
 // Observe reads each kind before the kinds that it creates, so that "the StatefulSet has shrunk and
 // the pod is not there" cannot be an accident of timing.
 func (p *pass) Observe(ctx context.Context, fresh bool) (*plan.Snapshot, error) {
