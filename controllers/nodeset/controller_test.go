@@ -131,6 +131,9 @@ func TestInvalidTemplateStallsUntilItIsCorrected(t *testing.T) {
 func TestPodThatAQuotaRefusesIsReported(t *testing.T) {
 	f := newFixture(t)
 	f.grant(`count: 1`)
+	tried := f.sts()
+	tried.Status.ObservedGeneration = tried.Generation
+	f.Expect(env.Client.Status().Update(f.ctx, tried)).To(Succeed())
 	f.Expect(env.Client.Create(f.ctx, &corev1.Event{
 		ObjectMeta:     f.meta("refusal"),
 		InvolvedObject: corev1.ObjectReference{Kind: "StatefulSet", Namespace: f.es.Namespace, Name: setName, UID: f.sts().UID},

@@ -19,7 +19,8 @@ const patience = 10 * time.Second
 // explainMissingPods reports pods that a quota or a policy refuses. Only the StatefulSet's events tell.
 func (p *pass) explainMissingPods(ctx context.Context) error {
 	missing := p.firstMissingPod()
-	if missing == "" || p.sts == nil {
+	// Listing events walks the whole namespace, so it is not done for a StatefulSet that is only waiting its turn.
+	if missing == "" || p.sts == nil || p.sts.Status.ObservedGeneration == 0 {
 		p.memo.missingSince = time.Time{}
 		return nil
 	}
