@@ -8,6 +8,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
 	"github.com/shardwright/shardwright/internal/esstate"
+	"github.com/shardwright/shardwright/internal/esversion"
 	"github.com/shardwright/shardwright/internal/names"
 )
 
@@ -27,7 +28,10 @@ var drainRemedies = map[string]string{
 // drainProgress describes a node that still holds shards.
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
-	if !ok || p.roomComing() {
+	upgrading := func(m *node) bool {
+		return m.staying() && m.data() && m.pod != nil && m.pod.Version.Less(esversion.Of(m.grant.Template.Version))
+	}
+	if !ok || p.roomComing() || (stuck.Decider == "node_version" && p.find(upgrading) != nil) {
 		return waiting(v1.ReasonDraining, "%s is draining; shards left: %d", n.name, n.shards)
 	}
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")

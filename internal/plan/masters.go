@@ -46,7 +46,10 @@ func (p *planner) mayLoseMaster(what string, n *node) *v1.Wait {
 	heir := p.find(func(m *node) bool { return m != n && p.votes(m) && m.roles().Electable() })
 	if heir == nil {
 		w := waiting(v1.ReasonQuorum, "%s would leave no master to elect", what)
-		if p.missing.surge {
+		makesRoom := func(m *node) bool {
+			return !m.master() && !m.staying() && (m.has(v1.ChangeLeave) || -p.spareNodes() < p.maxUnavailable())
+		}
+		if p.missing.surge && p.find(makesRoom) == nil {
 			return stalled(w, "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first")
 		}
 		return p.unlessOthersExclude(w)
