@@ -7,6 +7,8 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
+const raiseSurge = "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first"
+
 // mayChangeMasters lets one master change start: n's, or with nil that of a master yet to be granted.
 func (p *planner) mayChangeMasters(what string, n *node) *v1.Wait {
 	if w := p.answered(what); w != nil {
@@ -46,11 +48,8 @@ func (p *planner) mayLoseMaster(what string, n *node) *v1.Wait {
 	heir := p.find(func(m *node) bool { return m != n && p.votes(m) && m.roles().Electable() })
 	if heir == nil {
 		w := waiting(v1.ReasonQuorum, "%s would leave no master to elect", what)
-		makesRoom := func(m *node) bool {
-			return !m.master() && !m.staying() && (m.has(v1.ChangeLeave) || -p.spareNodes() < p.maxUnavailable())
-		}
-		if p.missing.surge && p.find(makesRoom) == nil {
-			return stalled(w, "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first")
+		if p.missing.surge {
+			return stalled(w, raiseSurge)
 		}
 		return p.unlessOthersExclude(w)
 	}

@@ -40,6 +40,11 @@ func (p *planner) shrink() {
 		}
 		p.advance(n)
 	}
+	// Another node's leave makes room for the new master without anyone's help.
+	if i := slices.IndexFunc(p.out.Waits, func(w v1.Wait) bool { return w.Remedy == raiseSurge }); i >= 0 &&
+		p.find(func(n *node) bool { return !n.master() && n.has(v1.ChangeLeave) }) != nil {
+		p.out.Waits[i].Remedy = ""
+	}
 }
 
 // spareNodes is how many more leaves can open before fewer nodes are kept than the spec wants. It is
