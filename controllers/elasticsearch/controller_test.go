@@ -155,8 +155,10 @@ func TestAMistypedStorageClassCanBeCorrected(t *testing.T) {
 	// Kubernetes' own controllers observe StatefulSets, and let deleted objects go.
 	f.Eventually(func() *appsv1.StatefulSet {
 		sts := statefulSet()
-		sts.Status.ObservedGeneration = sts.Generation
-		_ = env.Client.Status().Update(f.ctx, sts)
+		if sts.UID != "" { // an update without a version would overwrite a successor that has just appeared
+			sts.Status.ObservedGeneration = sts.Generation
+			_ = env.Client.Status().Update(f.ctx, sts)
+		}
 		for _, obj := range []client.Object{sts, get(f, claim)} {
 			if obj.GetDeletionTimestamp() != nil {
 				_ = env.Client.Patch(f.ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))

@@ -50,7 +50,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{WithT: NewWithT(t), ctx: t.Context(), namespace: env.Namespace(t)}
-	f.SetDefaultEventuallyTimeout(3 * time.Minute)
+	f.SetDefaultEventuallyTimeout(2 * time.Minute)
 	f.SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
 	return f
 }
