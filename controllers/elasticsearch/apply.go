@@ -134,7 +134,7 @@ func (p *pass) noteFailures(ctx context.Context, failures []orchestrate.Failure)
 		switch _, flushing := f.Step.(plan.Flush); {
 		case flushing:
 			log.FromContext(ctx).Info("Could not flush before a restart, which only makes recovery slower", "cause", f.Err.Error())
-		case growing && refused(f.Err):
+		case growing && owned.Refused(f.Err):
 			p.waits = append(p.waits, p.notExpandable(grow, f.Err))
 		default:
 			p.noteError(ctx, f.Err)
@@ -151,19 +151,13 @@ func (p *pass) noteError(ctx context.Context, err error) {
 		p.behind = true
 		return
 	}
-	if conflict, ok := errors.AsType[*owned.ConflictError](err); ok {
-		p.waits = append(p.waits, conflict.Wait())
-		return
-	}
-	log.FromContext(ctx).Error(err, "A write failed")
-	wait := v1.Wait{Reason: v1.ReasonWriteFailed, Message: err.Error()}
-	if refused(err) {
-		wait.Remedy = "Change the spec, or the quota, policy or permission that refuses it"
+	wait, known := owned.Obstacle(err)
+	if !known {
+		log.FromContext(ctx).Error(err, "A write failed")
+		wait = v1.Wait{Reason: v1.ReasonWriteFailed, Message: err.Error()}
 	}
 	if errors.Is(err, esstate.ErrRefused) {
 		wait.Remedy = "Lift what makes Elasticsearch refuse it, such as cluster.blocks.read_only or an archived setting"
 	}
 	p.waits = append(p.waits, wait)
 }
-
-func refused(err error) bool { return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) }

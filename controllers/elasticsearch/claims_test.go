@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -79,6 +81,22 @@ func TestDeletingAClusterKeepsItsClaimsUnlessThePolicySaysSo(t *testing.T) {
 			// Kubernetes' own finalizer keeps a deleted claim in sight, because nothing here removes it.
 			f.Expect(get(f, claim).DeletionTimestamp != nil).To(Equal(deleted))
 			f.Expect(claim.OwnerReferences).To(BeEmpty())
+		})
+	}
+}
+
+func TestOnlyAnOrphaningDeletionOverridesThePolicy(t *testing.T) {
+	for propagation, deleted := range map[metav1.DeletionPropagation]bool{metav1.DeletePropagationForeground: true, metav1.DeletePropagationOrphan: false} {
+		t.Run(string(propagation), func(t *testing.T) {
+			f := newFixture(t)
+			claim := f.claim("all", 0, "uuid", "data,master")
+			f.apply(strings.Replace(threeNodes, "{version", "{volumeClaimDeletePolicy: DeleteOnScaledownAndClusterDeletion, version", 1))
+			f.Eventually(f.sizes).Should(HaveKey("all"))
+			f.Expect(f.es().Finalizers).To(ContainElement(v1.FinalizerDeleteClaims))
+
+			f.Expect(env.Client.Delete(f.ctx, f.es(), client.PropagationPolicy(propagation))).To(Succeed())
+			f.Eventually(f.es).ShouldNot(HaveField("Finalizers", ContainElement(v1.FinalizerDeleteClaims)))
+			f.Expect(get(f, claim).DeletionTimestamp != nil).To(Equal(deleted))
 		})
 	}
 }

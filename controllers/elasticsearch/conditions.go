@@ -3,12 +3,12 @@ package elasticsearch
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/clip"
 	"github.com/shardwright/shardwright/internal/plan"
 )
 
@@ -24,7 +24,7 @@ func conclude(es *v1.Elasticsearch, waits []v1.Wait, next *plan.Plan) {
 	waits = slices.Compact(waits)
 	waits = waits[:min(len(waits), maxWaits)]
 	for i := range waits {
-		waits[i].Message = clip(waits[i].Message, maxMessage)
+		waits[i].Message = clip.To(maxMessage, waits[i].Message)
 	}
 
 	status := &es.Status
@@ -86,11 +86,4 @@ func setCondition(es *v1.Elasticsearch, kind string, holds bool, reason, message
 	meta.SetStatusCondition(&es.Status.Conditions, metav1.Condition{
 		Type: kind, Status: status, Reason: reason, Message: message, ObservedGeneration: es.Generation,
 	})
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "..."
 }

@@ -91,7 +91,7 @@ func describeSpread(es *v1.Elasticsearch, s *plan.Snapshot) {
 	}
 	es.Status.Awareness = counts
 
-	masters := grantedMasters(es.Status.Orchestration)
+	masters := int32(len(plan.GrantedMasters(es.Name, es.Status.Orchestration)))
 	switch i := slices.IndexFunc(counts, func(c v1.AwarenessStatus) bool { return c.Masters > masters/2 }); {
 	case len(counts) == 0:
 		meta.RemoveStatusCondition(&es.Status.Conditions, v1.ConditionMastersSpread)
@@ -102,15 +102,4 @@ func describeSpread(es *v1.Elasticsearch, s *plan.Snapshot) {
 			"%s=%s holds a majority of the masters, %d of %d, so losing it would stop the cluster. Spread the masters over three values",
 			counts[i].Attribute, counts[i].Value, counts[i].Masters, masters))
 	}
-}
-
-func grantedMasters(ledger *v1.Orchestration) (masters int32) {
-	if ledger != nil {
-		for _, g := range ledger.Sets {
-			if g.Template.Roles.Master() {
-				masters += g.Size
-			}
-		}
-	}
-	return masters
 }

@@ -36,8 +36,8 @@ type objects struct {
 	anyRunning bool
 	// asking is the time spent waiting for Elasticsearch.
 	asking time.Duration
-	// troubleRipening is whether some pod's trouble will read differently once it has lasted longer.
-	troubleRipening bool
+	// ripensIn is when some pod's trouble will have lasted long enough to read differently, or zero for never.
+	ripensIn time.Duration
 }
 
 // Observe reads each kind before the kinds that it creates, so that "the StatefulSet has shrunk and

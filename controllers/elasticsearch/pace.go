@@ -49,14 +49,19 @@ func (p *pass) nextPass(outcome *orchestrate.Outcome) time.Duration {
 	default:
 		delay = changingPoll
 	}
-	if p.seen.troubleRipening {
-		delay = min(delay, stalledPoll)
-	}
-	delay = max(delay, min(restPerWork*p.seen.asking, restingPoll))
+	delay = max(sooner(delay, p.seen.ripensIn), min(restPerWork*p.seen.asking, restingPoll))
 	if at := p.access.RenewAt; !at.IsZero() {
 		delay = min(delay, max(time.Until(at), time.Second))
 	}
 	return delay
+}
+
+// sooner is the shorter of two delays, where zero is never.
+func sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
 }
 
 // moving reports whether safe work goes on beside a stall.

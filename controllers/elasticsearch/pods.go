@@ -48,10 +48,10 @@ func (p *pass) observePods(ctx context.Context, from reader, s *plan.Snapshot) e
 		if owner, sts := metav1.GetControllerOfNoCopy(item), p.seen.statefulSets[set]; owner != nil && (sts == nil || owner.UID != sts.UID) {
 			pod.Terminating = true
 		}
-		var ripening bool
-		pod.Problem, ripening = troubleOf(item, s.Now)
+		var ripensIn time.Duration
+		pod.Problem, ripensIn = troubleOf(item, s.Now)
 		pod.Problem = cmp.Or(heldForLabels(item, s.NodeSets[set].Waits), pod.Problem)
-		p.seen.troubleRipening = p.seen.troubleRipening || ripening
+		p.seen.ripensIn = sooner(p.seen.ripensIn, ripensIn)
 		p.seen.anyRunning = p.seen.anyRunning || pod.Running
 		p.seen.pods[item.Name] = item
 		s.Pods = append(s.Pods, pod)
@@ -99,15 +99,16 @@ func heldForLabels(pod *corev1.Pod, waits []v1.Wait) *v1.Wait {
 }
 
 // troubleOf says why a pod cannot be scheduled, pulled, started or stopped. It passes on no log, which may hold secrets.
-func troubleOf(pod *corev1.Pod, now time.Time) (trouble *v1.Wait, ripening bool) {
+// ripensIn is when the answer changes although the pod does not, or zero for never.
+func troubleOf(pod *corev1.Pod, now time.Time) (trouble *v1.Wait, ripensIn time.Duration) {
 	if end := pod.DeletionTimestamp; end != nil {
-		if now.Sub(end.Time) < stoppingPatience {
-			return nil, true
+		if left := stoppingPatience - now.Sub(end.Time); left > 0 {
+			return nil, left
 		}
 		return &v1.Wait{
 			Reason: v1.ReasonContainerFailing, Message: fmt.Sprintf("pod %s is still terminating after its grace period", pod.Name),
 			Remedy: fmt.Sprintf("Bring the Kubernetes node %s back or, if it is off for good, delete the Node", pod.Spec.NodeName),
-		}, false
+		}, 0
 	}
 	var scheduled time.Time
 	for _, c := range pod.Status.Conditions {
@@ -119,29 +120,32 @@ func troubleOf(pod *corev1.Pod, now time.Time) (trouble *v1.Wait, ripening bool)
 	}
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if trouble := containerTrouble(pod, &c); trouble != nil {
-			return trouble, false
+			return trouble, 0
 		}
 	}
-	if pod.Status.Phase == corev1.PodPending && !scheduled.IsZero() && now.Sub(scheduled) > startingPatience {
-		return &v1.Wait{
-			Reason: v1.ReasonContainerFailing, Message: fmt.Sprintf("pod %s has not started within %s", pod.Name, startingPatience),
-			Remedy: fmt.Sprintf("See what it waits for with: kubectl -n %s describe pod %s", pod.Namespace, pod.Name),
-		}, false
+	if pod.Status.Phase != corev1.PodPending || scheduled.IsZero() {
+		return nil, 0
 	}
-	return nil, false
+	if left := startingPatience - now.Sub(scheduled); left > 0 {
+		return nil, left
+	}
+	return &v1.Wait{
+		Reason: v1.ReasonContainerFailing, Message: fmt.Sprintf("pod %s has not started within %s", pod.Name, startingPatience),
+		Remedy: fmt.Sprintf("See what it waits for with: kubectl -n %s describe pod %s", pod.Namespace, pod.Name),
+	}, 0
 }
 
-func unschedulable(pod *corev1.Pod, condition *corev1.PodCondition, lasted time.Duration) (trouble *v1.Wait, ripening bool) {
+func unschedulable(pod *corev1.Pod, condition *corev1.PodCondition, lasted time.Duration) (trouble *v1.Wait, ripensIn time.Duration) {
 	if lasted < schedulingTime {
-		return nil, true
+		return nil, schedulingTime - lasted
 	}
 	why, _, _ := strings.Cut(condition.Message, " preemption:")
 	trouble = &v1.Wait{Reason: v1.ReasonUnschedulable, Message: fmt.Sprintf("pod %s cannot be scheduled: %s", pod.Name, strings.TrimRight(why, ". "))}
 	if lasted < schedulingPatience {
-		return trouble, true
+		return trouble, schedulingPatience - lasted
 	}
 	trouble.Remedy = "Add capacity, or correct the node set's resources, scheduling constraints or storage class"
-	return trouble, false
+	return trouble, 0
 }
 
 // knownCause matches the commonest last words of a node, in the forms that name a setting and never its value.

@@ -63,6 +63,31 @@ func TestAPodsTroubleBecomesAReason(t *testing.T) {
 	}
 }
 
+// The controller sleeps until then, so a wrong time would leave a stuck pod unreported.
+func TestTroubleSaysWhenItWillReadDifferently(t *testing.T) {
+	condition := func(status, since string) string {
+		return `status: {phase: Pending, conditions: [{type: PodScheduled, status: "` + status + `", lastTransitionTime: "2026-01-01T` + since + `Z"}]}`
+	}
+	for text, want := range map[string]time.Duration{
+		condition("False", "11:59:58"):                          3 * time.Second,
+		condition("False", "11:59:50"):                          20 * time.Second,
+		condition("False", "11:59:30"):                          0,
+		condition("True", "11:59:00"):                           4 * time.Minute,
+		condition("True", "11:55:00"):                           0,
+		`metadata: {deletionTimestamp: "2026-01-01T12:02:00Z"}`: 3 * time.Minute,
+		"status: {phase: Running}":                              0,
+	} {
+		g := NewWithT(t)
+		pod := podFrom(g, text)
+		before, ripensIn := troubleOf(pod, noon)
+		g.Expect(ripensIn).To(Equal(want), text)
+		if ripensIn > 0 {
+			after, _ := troubleOf(pod, noon.Add(ripensIn))
+			g.Expect(after).NotTo(Equal(before), text)
+		}
+	}
+}
+
 // A version counts as started, and so cannot be reverted, only if its container really ran.
 func TestAContainerThatNeverBeganHasNotStarted(t *testing.T) {
 	g := NewWithT(t)

@@ -13,6 +13,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/controllers/storageversion"
+	"github.com/shardwright/shardwright/internal/clip"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan"
 )
@@ -47,7 +48,7 @@ func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
 // allWaits puts the controller's own waits before the planner's.
 func (p *pass) allWaits(outcome *orchestrate.Outcome) []v1.Wait {
 	planned := outcome.Plan.Waits
-	if p.es.Status.Phase == v1.PhaseReady && onlyUpkeep(&outcome.Plan) {
+	if p.es.Status.Phase == v1.PhaseReady && outcome.Plan.Upkeep {
 		planned = nil
 	}
 	if len(p.waits) > 0 && (p.invalid || p.held) {
@@ -55,20 +56,6 @@ func (p *pass) allWaits(outcome *orchestrate.Outcome) []v1.Wait {
 		planned = slices.DeleteFunc(slices.Clone(planned), func(w v1.Wait) bool { return w.Reason == v1.ReasonPaused })
 	}
 	return slices.Concat(p.waits, planned)
-}
-
-// onlyUpkeep reports whether a plan only lets budgets and stamps follow the cluster, as when health
-// turns yellow. A ready cluster stays ready through that.
-func onlyUpkeep(next *plan.Plan) bool {
-	return !next.Decided && len(next.Steps) > 0 && len(next.Waits) == 1 && next.Waits[0].Reason == v1.ReasonApplying &&
-		next.Progress.SettledNodes == next.Progress.TotalNodes &&
-		!slices.ContainsFunc(next.Steps, func(step plan.Step) bool {
-			switch step.(type) {
-			case plan.WriteBudgets, plan.StampClaim:
-				return false
-			}
-			return true
-		})
 }
 
 func (p *pass) saveStatus(ctx context.Context) error {
@@ -109,5 +96,5 @@ func (p *pass) announce(ctx context.Context, about client.Object, notice plan.No
 		kind = corev1.EventTypeWarning
 	}
 	log.FromContext(ctx).Info(notice.Message, "reason", notice.Reason)
-	p.events.Eventf(about, nil, kind, notice.Reason, "Reconcile", "%s", clip(notice.Message, maxEventNote))
+	p.events.Eventf(about, nil, kind, notice.Reason, "Reconcile", "%s", clip.To(maxEventNote, notice.Message))
 }

@@ -161,22 +161,8 @@ type refusal struct{ error }
 
 // obstacle turns an error that a retry will not cure into the reason for a wait.
 func obstacle(err error) (v1.Wait, bool) {
-	if conflict, ok := errors.AsType[*owned.ConflictError](err); ok {
-		return conflict.Wait(), true
-	}
 	if _, ok := errors.AsType[*refusal](err); ok {
-		return v1.Wait{
-			Reason:  v1.ReasonPodRefused,
-			Message: shorten(err.Error()),
-			Remedy:  "Correct the node set's podTemplate or volumeClaimTemplates",
-		}, true
+		return v1.Wait{Reason: v1.ReasonPodRefused, Message: err.Error(), Remedy: "Correct the node set's podTemplate or volumeClaimTemplates"}, true
 	}
-	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-		return v1.Wait{
-			Reason:  v1.ReasonWriteFailed,
-			Message: shorten("Kubernetes refused a request: " + err.Error()),
-			Remedy:  "Change the spec, or the quota, policy or permission that refuses it",
-		}, true
-	}
-	return v1.Wait{}, false
+	return owned.Obstacle(err)
 }

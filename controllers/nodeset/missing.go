@@ -45,7 +45,7 @@ func (p *pass) explainMissingPods(ctx context.Context) error {
 		last := slices.MaxFunc(events.Items, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
 		known, stands = v1.Wait{
 			Reason:  v1.ReasonPodRefused,
-			Message: shorten(fmt.Sprintf("pod %s cannot be created: %s", missing, last.Message)),
+			Message: fmt.Sprintf("pod %s cannot be created: %s", missing, last.Message),
 			Remedy:  remedyForPod,
 		}, true
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"time"
@@ -19,6 +18,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/render"
+	"github.com/shardwright/shardwright/internal/validation"
 )
 
 const (
@@ -34,10 +34,7 @@ func nodeMetadata() *metav1.PartialObjectMetadata {
 
 // mayExpose is checked here as well as in validation, because the flag can change after a grant.
 func (p *pass) mayExpose(key string) bool {
-	return p.options.NodeLabels == nil || slices.ContainsFunc(p.options.NodeLabels, func(pattern string) bool {
-		matched, _ := path.Match(pattern, key) // The patterns were checked at start-up.
-		return matched
-	})
+	return validation.Options{NodeLabels: p.options.NodeLabels}.Exposes(key)
 }
 
 // nodeLabels returns the labels that the revisions need, of the nodes that host the set's pods.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -14,12 +13,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/clip"
 	"github.com/shardwright/shardwright/internal/render"
 )
 
 const (
-	maxWaits        = 10
-	maxMessageBytes = 1024
+	maxWaits = 10
+	// maxMessage bounds what Kubernetes wrote, which can quote a whole template.
+	maxMessage = 1024
 )
 
 // report writes the status if it has changed. applied is whether the StatefulSet carries out the grant.
@@ -30,6 +31,9 @@ func (p *pass) report(ctx context.Context, applied bool) error {
 		Selector:           labels.Set(render.SetLabels(spec.Cluster, spec.Set)).String(),
 		Waits:              p.waits[:min(len(p.waits), maxWaits)],
 		Conditions:         slices.Clone(p.set.Status.Conditions),
+	}
+	for i := range status.Waits {
+		status.Waits[i].Message = clip.To(maxMessage, status.Waits[i].Message)
 	}
 	for i := range p.pods {
 		pod := &p.pods[i]
@@ -81,12 +85,4 @@ func ready(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
-}
-
-// shorten bounds a message that Kubernetes wrote, which can quote a whole template.
-func shorten(message string) string {
-	if len(message) <= maxMessageBytes {
-		return message
-	}
-	return strings.ToValidUTF8(message[:maxMessageBytes], "") + "..."
 }

@@ -58,7 +58,7 @@ func (c *Client) deprecations(ctx context.Context, master Endpoint) *esstate.Dep
 		for name, found := range byName {
 			for _, d := range found {
 				if d.Level == "critical" && (settled == nil || !settled.MatchString(d.Message)) {
-					critical = append(critical, clip(strings.TrimPrefix(name+": "+d.Message, ": ")))
+					critical = append(critical, oneLine(strings.TrimPrefix(name+": "+d.Message, ": ")))
 				}
 			}
 		}

@@ -128,7 +128,7 @@ func whyUnsettled(opinions []opinion) error {
 		j := slices.IndexFunc(opinions, func(o opinion) bool { return o.from.Node == follower.master })
 		switch {
 		case j < 0:
-			return fmt.Errorf("%s follows %s, which is not a running pod of this cluster", follower.from.Node, clip(follower.master))
+			return fmt.Errorf("%s follows %s, which is not a running pod of this cluster", follower.from.Node, oneLine(follower.master))
 		case opinions[j].err != nil:
 			return opinions[j].err
 		}
@@ -154,7 +154,7 @@ func checkOneCluster(opinions []opinion) error {
 	}
 	var clusters []string
 	for _, uuid := range slices.Sorted(maps.Keys(nodes)) {
-		clusters = append(clusters, clip(uuid)+" on "+strings.Join(nodes[uuid], ", "))
+		clusters = append(clusters, oneLine(uuid)+" on "+strings.Join(nodes[uuid], ", "))
 	}
 	return fmt.Errorf("%w: %s", esstate.ErrSplit, strings.Join(clusters, "; "))
 }

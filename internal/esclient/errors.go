@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/shardwright/shardwright/internal/clip"
 	"github.com/shardwright/shardwright/internal/esstate"
 )
 
@@ -45,7 +46,7 @@ func steady(err error) error {
 	if e, ok := errors.AsType[*net.OpError](err); ok {
 		err = e.Err
 	}
-	return errors.New(clip(err.Error()))
+	return errors.New(oneLine(err.Error()))
 }
 
 // refusalError is an answer other than 200.
@@ -76,7 +77,7 @@ func (e *refusalError) Error() string {
 	if e.reason != "" && (e.status == http.StatusBadRequest || e.status == http.StatusForbidden) {
 		text += ": " + e.reason
 	}
-	return clip(text)
+	return oneLine(text)
 }
 
 // Is leaves out the statuses that mean "not now".
@@ -93,12 +94,8 @@ func refusalOf(err error) refusalError {
 	return refusalError{}
 }
 
-// clip makes a server's text fit on one line of a status.
-func clip(text string) string {
+// oneLine makes a server's text fit on one line of a status.
+func oneLine(text string) string {
 	const limit = 400
-	text = strings.Join(strings.Fields(text), " ")
-	if len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "..."
-	}
-	return text
+	return clip.To(limit, strings.Join(strings.Fields(text), " "))
 }

@@ -51,7 +51,7 @@ func (c *Client) explain(ctx context.Context, master Endpoint, shard esstate.Sha
 	telling := answer.mostTelling(draining)
 	// The disk decider ends with the free space of the moment, which would rewrite the status on every pass.
 	text, _, _ := strings.Cut(telling.Explanation, ", actual ")
-	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: clip(text)}, true
+	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: oneLine(text)}, true
 }
 
 // hasTaker reports whether some node has no objection. can_move_to_other_node is "no" for a move that is only throttled, too.

@@ -93,7 +93,7 @@ func (s *clusterState) copies(index string, number int) ([]esstate.Shard, error)
 		case esstate.Relocating:
 			shard.Node, shard.Target = s.Nodes[entry.Node].Name, s.Nodes[entry.RelocatingNode].Name
 		default:
-			return nil, fmt.Errorf("has %s in the unknown state %q", shard, clip(string(entry.State)))
+			return nil, fmt.Errorf("has %s in the unknown state %q", shard, oneLine(string(entry.State)))
 		}
 		if (shard.State != esstate.Unassigned && shard.Node == "") || (shard.State == esstate.Relocating && shard.Target == "") {
 			return nil, fmt.Errorf("has %s on a node that is not a member", shard)

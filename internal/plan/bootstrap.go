@@ -44,11 +44,17 @@ func (p *planner) grantWantedSizes() {
 	}
 }
 
-func (p *planner) grantedMasters() (masters []string) {
-	for _, g := range p.ledger.Sets {
+func (p *planner) grantedMasters() []string { return GrantedMasters(p.want.Name, p.ledger) }
+
+// GrantedMasters names the nodes whose next pod is a master. The ledger may be nil.
+func GrantedMasters(cluster string, ledger *v1.Orchestration) (masters []string) {
+	if ledger == nil {
+		return nil
+	}
+	for _, g := range ledger.Sets {
 		if g.Template.Roles.Master() {
 			for ordinal := range g.Size {
-				masters = append(masters, names.Node(p.want.Name, g.Name, ordinal))
+				masters = append(masters, names.Node(cluster, g.Name, ordinal))
 			}
 		}
 	}

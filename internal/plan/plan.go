@@ -122,6 +122,7 @@ func (p *planner) finish() Plan {
 		p.out.Ledger, p.out.Decided = p.ledger, true
 	}
 	if len(p.out.Waits) == 0 && p.out.Acts() {
+		p.out.Upkeep = !p.out.Decided && !slices.ContainsFunc(p.out.Steps, changesCluster)
 		p.wait(waiting(v1.ReasonApplying, "applying the last changes"))
 	}
 	return p.out

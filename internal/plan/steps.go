@@ -15,6 +15,9 @@ type Plan struct {
 	// Decided is whether they differ from the snapshot's. If so, they are recorded before any step.
 	Decided bool
 	Steps   []Step
+	// Upkeep is whether the steps only let budgets and stamps follow a cluster that is as the spec wants,
+	// as when health turns yellow. A ready cluster stays ready through that.
+	Upkeep bool
 	// Waits is what keeps the cluster from its spec.
 	Waits []v1.Wait
 	// Notices announce decisions, once each.
@@ -93,6 +96,14 @@ type (
 	// Flush flushes all indices. It may fail without harm.
 	Flush struct{}
 )
+
+func changesCluster(step Step) bool {
+	switch step.(type) {
+	case WriteBudgets, StampClaim:
+		return false
+	}
+	return true
+}
 
 func (WriteDiscovery) step()        {}
 func (WriteNodeSet) step()          {}

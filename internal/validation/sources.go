@@ -38,12 +38,13 @@ func (c *check) attributeSource(source *v1.AttributeSource, at *field.Path) {
 func (c *check) nodeLabel(key string, at *field.Path) {
 	if len(k8svalidation.IsQualifiedName(key)) > 0 {
 		c.refuse(at, "%.70q is not a label's key: write one like topology.kubernetes.io/zone", key)
-	} else if !c.opts.exposes(key) {
+	} else if !c.opts.Exposes(key) {
 		c.refuse(at, "the operator may not expose the node label %s: use one that matches %q, or have its administrator allow it", key, c.opts.NodeLabels)
 	}
 }
 
-func (o Options) exposes(key string) bool {
+// Exposes reports whether a node label may reach pods.
+func (o Options) Exposes(key string) bool {
 	return o.NodeLabels == nil || slices.ContainsFunc(o.NodeLabels, func(pattern string) bool {
 		matched, _ := path.Match(pattern, key)
 		return matched
