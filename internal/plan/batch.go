@@ -115,7 +115,7 @@ func (p *planner) upgradesWhole(n *node) bool {
 // mayRestart is the evidence that a batch of members can stop together.
 func (p *planner) mayRestart(batch []*node) *v1.Wait {
 	what := "the restart of " + some(namesOf(batch))
-	if w := p.scratchSurvives(what, batch); w != nil {
+	if w := cmp.Or(p.scratchSurvives(what, batch), p.stillDrained(batch)); w != nil {
 		return w
 	}
 	if !slices.ContainsFunc(batch, func(n *node) bool { return !p.upgradesWhole(n) }) {

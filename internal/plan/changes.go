@@ -55,7 +55,7 @@ func (p *planner) releaseClaims(n *node) {
 	done, kept := true, false
 	for i := range p.Claims {
 		c := &p.Claims[i]
-		if c.Node != n.name {
+		if p.mounter(c) != n {
 			continue
 		}
 		switch {

@@ -18,6 +18,15 @@ func (p *planner) dataClaim(node string) *Claim {
 	return nil
 }
 
+// mounter is the node that uses a claim, or nil. A claim that was kept from an earlier set of the same
+// name is none of a node's business, unless its set has that claim template too.
+func (p *planner) mounter(c *Claim) *node {
+	if n := p.byName[c.Node]; n != nil && hasTemplate(n.grant.Claims, c.Template) {
+		return n
+	}
+	return nil
+}
+
 // ours reports whether a claim was made for this cluster, or given to it.
 func (p *planner) ours(c *Claim) bool {
 	if c.Stamp.ClusterUUID != "" {
@@ -39,7 +48,7 @@ func (p *planner) stampClaims() {
 	}
 	for i := range p.Claims {
 		c := &p.Claims[i]
-		n := p.byName[c.Node]
+		n := p.mounter(c)
 		joined := n != nil && n.joined()
 		stamp := c.Stamp
 		switch {
@@ -89,7 +98,7 @@ func (p *planner) growVolumes() {
 		grown := true
 		for j := range p.Claims {
 			c := &p.Claims[j]
-			if n := p.byName[c.Node]; n != nil && n.grant == g && n.staying() && !c.Terminating && !p.growClaim(c, want) {
+			if n := p.mounter(c); n != nil && n.grant == g && n.staying() && !c.Terminating && !p.growClaim(c, want) {
 				grown = false
 			}
 		}

@@ -89,7 +89,10 @@ func (p *planner) toBar() (barred []string) {
 		leaving := n.has(v1.ChangeLeave) && !n.leavingAt(v1.StageReleasing)
 		// A paused spec decides nothing, neither to start a drain nor to end one.
 		shedding := n.shedsData() && !p.want.Paused
-		if n.data() && (leaving || shedding || n.awaitsDatalessPod() || (p.want.Paused && n.granted() && slices.Contains(noted, n.name))) {
+		stillBarred := n.granted() && slices.Contains(noted, n.name)
+		// A StatefulSet that lags behind its grant can still make a pod with the data role.
+		lagging := stillBarred && !holdsShards(n.grant.Template.Roles) && !p.synced(n.grant)
+		if lagging || (n.data() && (leaving || shedding || n.awaitsDatalessPod() || (p.want.Paused && stillBarred))) {
 			barred = append(barred, n.name)
 		}
 	}

@@ -69,7 +69,7 @@ func (p *planner) attachObservations() {
 		}
 	}
 	for i := range p.Claims {
-		if n := p.byName[p.Claims[i].Node]; n != nil && p.Claims[i].Template == v1.DataVolume {
+		if n := p.mounter(&p.Claims[i]); n != nil && p.Claims[i].Template == v1.DataVolume {
 			n.claim = &p.Claims[i]
 		}
 	}
@@ -187,6 +187,8 @@ func namesOf(nodes []*node) []string {
 }
 
 // persistent reports whether a set's nodes keep their data in a claim.
-func persistent(claims []v1.ClaimTemplate) bool {
-	return slices.ContainsFunc(claims, func(c v1.ClaimTemplate) bool { return c.Name == v1.DataVolume })
+func persistent(claims []v1.ClaimTemplate) bool { return hasTemplate(claims, v1.DataVolume) }
+
+func hasTemplate(claims []v1.ClaimTemplate, name string) bool {
+	return slices.ContainsFunc(claims, func(c v1.ClaimTemplate) bool { return c.Name == name })
 }

@@ -81,7 +81,7 @@ func QueryFor(s *Snapshot) esstate.Query {
 	p := newPlanner(s)
 	p.indexNodes()
 	for _, n := range p.nodes {
-		if n.data() && (n.leavingAt(v1.StageDraining) || n.shedsData()) {
+		if n.data() && (n.leavingAt(v1.StageDraining) || n.shedsData() || n.awaitsDatalessPod()) {
 			query.Draining = append(query.Draining, n.name)
 		}
 	}

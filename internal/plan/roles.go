@@ -100,6 +100,16 @@ func (p *planner) setDrained(what string, g *v1.SetGrant) *v1.Wait {
 	return stalled(w, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas")
 }
 
+// stillDrained holds the restart of a node whose next pod would refuse the shards that it has got back.
+func (p *planner) stillDrained(batch []*node) *v1.Wait {
+	for _, n := range batch {
+		if n.awaitsDatalessPod() && n.shards > 0 {
+			return p.drainProgress(n)
+		}
+	}
+	return nil
+}
+
 // demote takes the nodes of sets that are losing the master role out of voting, one by one.
 func (p *planner) demote() {
 	for _, n := range p.nodes {

@@ -172,7 +172,7 @@ func (p *planner) commit(n *node) {
 	n.change.Stage = v1.StageCommitted
 	if n.joined() && !p.acceptsDataLoss(n) {
 		for _, c := range p.Claims {
-			if c.Node == n.name {
+			if p.mounter(&c) == n {
 				n.change.EmptyClaims = append(n.change.EmptyClaims, c.UID)
 			}
 		}

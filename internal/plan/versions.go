@@ -56,10 +56,11 @@ func (p *planner) noThirdVersion(highest esversion.Version) *v1.Wait {
 	reshaped := func(n *node) bool {
 		return n.want == nil || n.want.Size == 0 || !slices.Equal(n.grant.Template.Roles, n.want.Template.Roles)
 	}
+	// The pod that shows it may be in a set that this plan has already corrected.
 	mistyped := func(n *node) bool {
-		return n.broken() && n.pod.Problem.Reason == v1.ReasonImagePullFailed && highest.Less(n.pod.Version)
+		return n.broken() && n.pod.Problem.Reason == v1.ReasonImagePullFailed && n.pod.Version == esversion.Of(given[0].grant.Template.Version)
 	}
-	if slices.ContainsFunc(given, mistyped) && !slices.ContainsFunc(given, reshaped) {
+	if p.find(mistyped) != nil && !slices.ContainsFunc(given, reshaped) {
 		return nil
 	}
 	return stalled(waiting(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s",
@@ -100,8 +101,12 @@ func (p *planner) runningVersions(highest esversion.Version) []esversion.Version
 
 // everyDiskCurrent holds the start of a major upgrade until every node is a member. One that has only ever
 // crashed on the present version still has a disk of the one before, which the next cannot read.
+// A node that is to leave counts for as long as some data may be on it alone.
 func (p *planner) everyDiskCurrent(highest esversion.Version) *v1.Wait {
-	if n := p.find(func(n *node) bool { return n.staying() && !n.joined() }); n != nil && p.firstOfMajor(highest) && !highest.Zen1() {
+	needed := func(n *node) bool {
+		return n.staying() || (n.granted() && n.data() && !p.acceptsDataLoss(n) && (p.ES == nil || p.ES.Health == v1.HealthRed))
+	}
+	if n := p.find(func(n *node) bool { return needed(n) && !n.joined() }); n != nil && p.firstOfMajor(highest) && !highest.Zen1() {
 		return waiting(v1.ReasonUpgradeOrder, "the upgrade to %s waits until %s is a member", p.want.Version, n.name)
 	}
 	return nil

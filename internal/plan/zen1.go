@@ -48,11 +48,13 @@ func (p *planner) notAcrossZen(what string, joining *v1.SetGrant) *v1.Wait {
 }
 
 // holdsUpCrossing reports whether a leaving master has never run, and only swells the quorum that the others
-// need to restart. While none of them has left 6.8 or is on a bootstrap list, its leave is an ordinary one.
+// need to restart. While none of them has left 6.8 or would start with a bootstrap list, its leave is an ordinary one.
 func (p *planner) holdsUpCrossing(n *node) bool {
 	crossed := func(m *node) bool { return m != n && m.master() && (!m.joined() || !m.pod.Version.Zen1()) }
-	return n.broken() && neverHadDisk(n) && p.count((*node).master) > 2 &&
-		len(p.ledger.Discovery.InitialMasters) == 0 && p.find(crossed) == nil
+	readsList := func(m *node) bool {
+		return m != n && m.master() && len(p.ledger.Discovery.InitialMasters) > 0 && !esversion.Of(m.grant.Template.Version).Zen1()
+	}
+	return n.broken() && neverHadDisk(n) && p.count((*node).master) > 2 && p.find(crossed) == nil && p.find(readsList) == nil
 }
 
 func (p *planner) keepSole(n *node) {

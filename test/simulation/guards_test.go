@@ -95,6 +95,37 @@ func TestExclusionStaysUntilThePodHasLostItsDataRole(t *testing.T) {
 	})
 }
 
+func TestExclusionStaysWhileTheStatefulSetCanMakeADataNode(t *testing.T) {
+	play(t, cluster(v8, mixed("a", 3), data("d", 2)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("a").roles = masterRoles })
+		for s.template("a").Roles.Data() {
+			s.runOperator()
+			s.tickKube()
+			s.es.tick()
+		}
+		s.lose("a-0")
+		s.terminate(s.pod("a-0"))
+		s.es.tick()
+		s.runOperator()
+		s.Expect(s.pod("a-0")).To(BeNil())
+		s.Expect(s.excluded("a-0")).To(BeTrue())
+	})
+}
+
+func TestNodeThatGotAShardBackKeepsItsDataRoleUntilItIsEmpty(t *testing.T) {
+	play(t, cluster(v8, masters("m", 1), data("a", 1), data("d", 2)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("a").roles = ingestRoles })
+		s.until(func() bool { return !s.template("a").Roles.Data() })
+		// As an administrator's reroute command would, after clearing the exclusions.
+		s.placeIndex("a-0")
+		for range 4 {
+			s.runOperator()
+			s.tickKube()
+		}
+		s.Expect(s.restarted()).To(BeEmpty())
+	})
+}
+
 func TestDemotionWaitsForTheNewMasters(t *testing.T) {
 	play(t, cluster(v8, mixed("a", 3), data("d", 3)), func(s *scenario) {
 		s.change(func(spec *spec) { spec.set("a").roles, spec.set("d").roles = dataRoles, mixedRoles })
@@ -169,6 +200,16 @@ func TestSecondVersionChangeWaitsForTheFirst(t *testing.T) {
 		s.lose("d-1")
 		s.stalls(v1.ReasonUpgradeBlocked, "third version")
 		s.upgradeTo(v8)
+	})
+}
+
+func TestMistypedVersionIsCorrectedInAllSetsAtOnce(t *testing.T) {
+	play(t, cluster(v7, masters("m", 1), data("a", 2), data("d", 2)), func(s *scenario) {
+		s.upgradeTo("8.19.99")
+		s.stalls(v1.ReasonImagePullFailed)
+		s.upgradeTo(v8)
+		s.runOperator()
+		s.Expect([]string{s.template("a").Version, s.template("d").Version}).To(HaveEach(v8))
 	})
 }
 

@@ -15,7 +15,7 @@ var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
 	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims, leaveZen1Regardless,
-	discardUnreadableDisks,
+	discardUnreadableDisks, correctStamps, addDataNode,
 }
 
 // editIf makes a change to the spec, if it reports that there was something to change.

@@ -124,3 +124,16 @@ func discardUnreadableDisks(w *world) (discarded bool) {
 	}
 	return discarded
 }
+
+// correctStamps is for a node that started on a later version unseen, and now refuses the earlier one.
+// Its log names the version, which goes on the claim by hand.
+func correctStamps(w *world) (corrected bool) {
+	for _, p := range w.kube.pods.live() {
+		if c := w.kube.claim(p.Name); c != nil && p.Problem != nil && c.Stamp.ClusterUUID != "" && c.Stamp.Version.Less(c.disk.version) {
+			corrected = true
+			w.kube.claims.update(c, func(c *claim) { c.Stamp.Version = c.disk.version })
+			w.happen("ADMIN", "corrects the version on the claim of", c.Node)
+		}
+	}
+	return corrected
+}

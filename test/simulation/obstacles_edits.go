@@ -98,3 +98,14 @@ func finishUpgradeFirst(w *world) bool {
 		return changed
 	})
 }
+
+// addDataNode is for two sets that swap their roles: the shards have no place until the swap is over.
+func addDataNode(w *world) bool {
+	return w.editIf(func(s *spec) bool {
+		keepsShards := func(g v1.SetGrant) bool {
+			set := s.set(g.Name)
+			return set != nil && set.count > 0 && set.roles.Data() && g.Template.Roles.Data()
+		}
+		return slices.ContainsFunc(w.es.shards, w.es.misfit) && !slices.ContainsFunc(w.grants(), keepsShards) && s.restore("room", dataRoles, 1, false)
+	})
+}

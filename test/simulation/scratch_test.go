@@ -46,3 +46,21 @@ func TestFrozenNodeOnItsOwnVolumeHoldsOnlyCaches(t *testing.T) {
 	})
 	s.Expect(s.restarted()).To(ConsistOf("z-0"))
 }
+
+func TestNodeOnItsOwnVolumeLeavesAKeptClaimOfItsNameAlone(t *testing.T) {
+	initial := cluster(v8, mixed("a", 3), data("d", 1))
+	initial.retainClaims = true
+	play(t, initial, func(s *scenario) {
+		s.change(func(spec *spec) { spec.remove("d") })
+		s.settle()
+		kept := *s.kube.claim(node("d-0"))
+		s.Expect(kept.Stamp.Retired).To(BeTrue())
+
+		s.change(func(spec *spec) { spec.retainClaims, spec.sets = false, append(spec.sets, ephemeral(data("d", 1))) })
+		s.settle()
+		s.Expect(s.kube.claim(node("d-0"))).To(HaveValue(HaveField("Claim", kept.Claim)))
+		s.change(func(spec *spec) { spec.remove("d") })
+		s.settle()
+		s.Expect(s.kube.claim(node("d-0"))).To(HaveValue(HaveField("Claim", kept.Claim)))
+	})
+}
