@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -28,11 +29,15 @@ type Options struct {
 // SetupValidation registers the validating webhook with the manager's server.
 func SetupValidation(mgr ctrl.Manager, opts Options) error {
 	// The webhook builder would also register a converter of its own at the conversion webhook's path.
-	mgr.GetWebhookServer().Register(validationPath, admission.WithValidator[*v1.Elasticsearch](mgr.GetScheme(), validator{opts.Validation}))
+	mgr.GetWebhookServer().Register(validationPath, admission.WithValidator[*v1.Elasticsearch](mgr.GetScheme(), validator{opts.Validation, mgr.GetAPIReader()}))
 	return nil
 }
 
-type validator struct{ rules validation.Options }
+type validator struct {
+	rules validation.Options
+	// live is not the cache, because the webhooks serve before that has started.
+	live client.Reader
+}
 
 func (v validator) ValidateCreate(ctx context.Context, es *v1.Elasticsearch) (admission.Warnings, error) {
 	return v.admit(ctx, &v1.Elasticsearch{}, es, true)
@@ -64,7 +69,7 @@ func (v validator) admit(ctx context.Context, old, es *v1.Elasticsearch, newSpec
 	}
 	// An unchanged spec can have a plan too: a restart by annotation, or the rest of a change.
 	if previewed && len(broken) == 0 {
-		warnings = append(warnings, preview(ctx, old, es)...)
+		warnings = append(warnings, v.preview(ctx, old, es)...)
 	}
 	return warnings, nil
 }

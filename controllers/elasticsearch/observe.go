@@ -63,7 +63,7 @@ func (p *pass) observeNodeSets(ctx context.Context, from reader, s *plan.Snapsho
 	if err := from.list(ctx, &list); err != nil {
 		return err
 	}
-	inputs := desired.Inputs{SecureSettings: p.access.SecureSettings, Replicas: map[string]int32{}, Restarts: map[string]string{}}
+	inputs := desired.Inputs{SecureSettings: p.access.SecureSettings}
 	s.NodeSets, p.seen.nodeSets = map[string]plan.NodeSet{}, map[string]*v1.NodeSet{}
 	for i := range list.Items {
 		item := &list.Items[i]
@@ -71,7 +71,8 @@ func (p *pass) observeNodeSets(ctx context.Context, from reader, s *plan.Snapsho
 		if !ok {
 			continue
 		}
-		scaled := item.Annotations[v1.AnnotationScaled] == "true"
+		inputs.Add(set, item)
+		_, scaled := inputs.Replicas[set]
 		p.seen.nodeSets[set] = item
 		s.NodeSets[set] = plan.NodeSet{
 			UID: item.UID, Grant: item.Spec.Grant, Replicas: item.Spec.Replicas, Scaled: scaled,
@@ -79,10 +80,6 @@ func (p *pass) observeNodeSets(ctx context.Context, from reader, s *plan.Snapsho
 				item.Annotations[v1.AnnotationClusterUUID] != p.es.Status.ClusterUUID && p.es.Status.ClusterUUID != "",
 			Terminating: item.DeletionTimestamp != nil, Waits: item.Status.Waits,
 		}
-		if scaled {
-			inputs.Replicas[set] = item.Spec.Replicas
-		}
-		inputs.Restarts[set] = item.Annotations[v1.AnnotationRestart]
 	}
 	if p.invalid || p.held {
 		s.Desired = desired.Granted(p.es)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -85,6 +86,19 @@ func (c *connection) list(ctx context.Context, namespace string) ([]v1.Elasticse
 		return nil, explain(err, namespace)
 	}
 	list, err := decode[v1.ElasticsearchList](objects)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+func (c *connection) nodeSets(ctx context.Context, es *v1.Elasticsearch) ([]v1.NodeSet, error) {
+	ofCluster := metav1.ListOptions{LabelSelector: labels.Set{v1.LabelCluster: es.Name}.String()}
+	objects, err := c.client.Resource(setsResource).Namespace(es.Namespace).List(ctx, ofCluster)
+	if err != nil {
+		return nil, err
+	}
+	list, err := decode[v1.NodeSetList](objects)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -86,7 +87,13 @@ func foresee(ctx context.Context, c *connection, d document, rules validation.Op
 	if _, missing := errors.AsType[missingError](err); err != nil && !missing {
 		return f, err
 	}
+	var sets []v1.NodeSet
 	if f.Exists = live != nil; f.Exists {
+		if sets, err = c.nodeSets(ctx, live); apierrors.IsForbidden(err) {
+			warnings = append(warnings, "you may not list NodeSets, so the plan leaves out what an autoscaler or a restart of one set has asked for")
+		} else if err != nil {
+			return f, err
+		}
 		inherit(es, live, d.Unstructured)
 		f.unseen = live.Status.Orchestration == nil
 	}
@@ -95,7 +102,7 @@ func foresee(ctx context.Context, c *connection, d document, rules validation.Op
 	if f.verdict = newVerdict(d, errs, append(warnings, more...)); !f.Valid {
 		return f, nil
 	}
-	f.Forecast, err = plan.Preview(es, f.Exists && !equality.Semantic.DeepEqual(live.Spec.SecureSettings, es.Spec.SecureSettings))
+	f.Forecast, err = plan.Preview(es, sets, f.Exists && !equality.Semantic.DeepEqual(live.Spec.SecureSettings, es.Spec.SecureSettings))
 	return f, err
 }
 

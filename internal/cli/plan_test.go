@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/owned"
 	"github.com/shardwright/shardwright/internal/plan"
 )
 
@@ -74,4 +76,27 @@ func TestPlanKeepsWhatApplyingWouldKeep(t *testing.T) {
 		g.Expect(env.Kubectl(logs+"  paused: true\n", "apply", how, "-f", "-", "-n", es.Namespace)).Error().NotTo(HaveOccurred())
 		g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(ContainSubstring("Restart")), "a manifest without the line resumes")
 	}
+}
+
+func TestPlanIncludesWhatTheNodeSetsAskFor(t *testing.T) {
+	g := NewWithT(t)
+	es := settled(t)
+	set := &v1.NodeSet{Spec: v1.NodeSetSpec{Cluster: es.Name, Set: "hot", Replicas: 2}}
+	set.Namespace, set.Name = es.Namespace, names.Set(es.Name, "hot")
+	set.Annotations = map[string]string{v1.AnnotationScaled: "true"}
+	owned.Mark(es, set)
+	g.Expect(env.Client.Create(t.Context(), set)).To(Succeed())
+	planned := func(flags ...string) result {
+		scaled := strings.Replace(logs, "hot, count: 3", "hot, scaling: {min: 1, max: 5}", 1)
+		return run(t, scaled, append([]string{"plan", "-f", "-", "-n", es.Namespace}, flags...)...)
+	}
+
+	g.Expect(planned()).To(printed(HaveSuffix(":\n  1. Drain logs-es-hot-2\n  2. Leave logs-es-hot-2\n")))
+	g.Expect(run(t, "", "restart", "logs", "--node-set", "hot", "-n", es.Namespace).Err).To(Succeed())
+	g.Expect(planned()).To(printed(And(ContainSubstring("4. Restart logs-es-hot-0"), Not(ContainSubstring("master")))))
+
+	for _, args := range []string{"role reader --verb=get --resource=elasticsearches", "rolebinding reader --role=reader --user=reader"} {
+		g.Expect(env.Kubectl("", strings.Fields("create -n "+es.Namespace+" "+args)...)).Error().NotTo(HaveOccurred())
+	}
+	g.Eventually(planned, time.Minute).WithArguments("--as=reader").Should(printed(ContainSubstring("you may not list NodeSets")))
 }

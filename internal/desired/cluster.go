@@ -17,6 +17,17 @@ type Inputs struct {
 	Restarts map[string]string
 }
 
+// Add takes in what a set's NodeSet asks for.
+func (in *Inputs) Add(set string, nodeSet *v1.NodeSet) {
+	if in.Replicas == nil {
+		in.Replicas, in.Restarts = map[string]int32{}, map[string]string{}
+	}
+	if nodeSet.Annotations[v1.AnnotationScaled] == "true" {
+		in.Replicas[set] = nodeSet.Spec.Replicas
+	}
+	in.Restarts[set] = nodeSet.Annotations[v1.AnnotationRestart]
+}
+
 // Cluster is what the user wants.
 type Cluster struct {
 	Name    string

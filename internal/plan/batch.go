@@ -138,7 +138,8 @@ func (p *planner) mayRestart(batch []*node) *v1.Wait {
 func (p *planner) noMasterLeftOut(what string, batch []*node) *v1.Wait {
 	version := esversion.Of(batch[0].grant.Template.Version)
 	n := p.find(func(n *node) bool {
-		return n.granted() && n.pod != nil && n.pod.Roles.Master() && n.demotion == nil && n.pod.Version.Less(version) && !slices.Contains(batch, n)
+		return n.granted() && n.pod != nil && n.pod.Roles.Master() && n.demotion == nil && !slices.Contains(batch, n) &&
+			(n.pod.Version.Less(version) || (p.ledger.Zen1 && !n.running()))
 	})
 	if n != nil {
 		return waiting(v1.ReasonUpgradeOrder, "%s waits until master %s can be upgraded with it, or has left", what, n.name)

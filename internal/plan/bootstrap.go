@@ -127,8 +127,9 @@ func (p *planner) mastersBroken() bool {
 	if p.masterless() && p.crossingZen() && p.hasZen1Master() {
 		return true
 	}
+	mayLead := func(n *node) bool { return n.master() && n.pod != nil && (n.pod.Running || !n.broken()) }
 	return p.ES == nil && p.find(func(n *node) bool { return n.master() && n.broken() }) != nil &&
-		(p.masterless() || p.find(func(n *node) bool { return n.master() && n.pod != nil && n.pod.Running }) == nil)
+		(p.masterless() || p.find(mayLead) == nil)
 }
 
 // recoverMasters gives a bootstrap list to masters that cannot elect without one. Nodes whose disks

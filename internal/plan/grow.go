@@ -60,7 +60,7 @@ func (p *planner) notBeforeOldNodes(name string, g *v1.SetGrant) *v1.Wait {
 	if old != nil && p.ES != nil && p.excludedFromVoting(name) {
 		return waiting(v1.ReasonAwaitingTurn, "adding master %s waits for the voting exclusions to be cleared, after %s has left", name, old.name)
 	}
-	return p.notAcrossZen(name, g)
+	return p.notAcrossZen("adding master "+name, g)
 }
 
 func (p *planner) surgeRoom() int32 {
@@ -85,7 +85,7 @@ func (p *planner) mayAdd(name string, g *v1.SetGrant, want *desired.Set) *v1.Wai
 	if losesMaster(g, want) || losesShards(g, want) {
 		return waiting(v1.ReasonRoleChange, "adding %s waits until node set %q has its new roles", name, g.Name)
 	}
-	if g.Size == 0 {
+	if g.Size == 0 || p.want.Version.Less(esversion.Of(p.ledger.HighestVersion)) {
 		if w := p.mayRunVersion(g); w != nil {
 			return w
 		}

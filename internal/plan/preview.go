@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/desired"
 )
@@ -40,12 +42,18 @@ type ForecastStep struct {
 }
 
 // Preview runs the planner to its end on a model made from the last observation. es is the new spec with
-// the live status. Status does not say where shards are, so a drain's outcome is not foreseen.
-func Preview(es *v1.Elasticsearch, secureSettingsChanged bool) (Forecast, error) {
+// the live status, and nodeSets carry what autoscalers and restarts of one set have asked for.
+// Status does not say where shards are, so a drain's outcome is not foreseen.
+func Preview(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged bool) (Forecast, error) {
 	if es.Status.ClusterUUID != "" && len(es.Status.Nodes) == 0 {
 		return Forecast{}, errors.New("no elected master answered at the last observation, so the state of the nodes is not known")
 	}
 	inputs := desired.Inputs{SecureSettings: secureSettingsDigest(es, secureSettingsChanged)}
+	for i := range nodeSets {
+		if set := &nodeSets[i]; metav1.IsControlledBy(set, es) {
+			inputs.Add(set.Spec.Set, set)
+		}
+	}
 	want, err := desired.Resolve(es, inputs)
 	if err != nil {
 		return Forecast{}, err

@@ -83,7 +83,7 @@ func TestPreviewNamesTheConsequences(t *testing.T) {
 			g := NewWithT(t)
 			es := running(g, tc.from)
 			es.Spec = specOf(g, tc.to)
-			forecast, err := plan.Preview(es, false)
+			forecast, err := plan.Preview(es, nil, false)
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(forecast.Summary()).To(Equal(tc.want))
 		})
@@ -96,7 +96,7 @@ func TestPreviewOfARevertRestartsOnlyThePodThatChanged(t *testing.T) {
 	good := running(g, "{version: 8.19.21, nodeSets: [{name: a, count: 3}]}")
 	es.Spec, es.Status.Nodes = good.Spec, good.Status.Nodes[:2]
 
-	forecast, err := plan.Preview(es, false)
+	forecast, err := plan.Preview(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(forecast.Summary()).To(Equal([]string{"will restart because of spec.image: c-es-a-2"}))
 }
@@ -111,7 +111,7 @@ func TestPreviewOfACorrectedStorageClassReplacesTheNodes(t *testing.T) {
 	es.Status.Orchestration.Set("d").Unprovisioned = true
 	es.Spec, es.Status.Nodes = specOf(g, withClass("standard")), es.Status.Nodes[:3]
 
-	forecast, err := plan.Preview(es, false)
+	forecast, err := plan.Preview(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(forecast.Summary()).To(Equal([]string{"will be drained: c-es-d-0", "will leave: c-es-d-0", "will join: c-es-d-0"}))
 }
@@ -123,7 +123,7 @@ func TestPreviewRestartsAZoneAtATime(t *testing.T) {
  nodeSets: [`+masters+", {name: d, count: 4, config: {node.roles: [data]}}]}")
 	es.Annotations = map[string]string{v1.AnnotationRestart: "1"}
 
-	forecast, err := plan.Preview(es, false)
+	forecast, err := plan.Preview(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
 	var rounds [][]string
 	for _, step := range forecast.Steps {
@@ -136,14 +136,14 @@ func TestPreviewDoesNotGuessWhileElasticsearchIsSilent(t *testing.T) {
 	g := NewWithT(t)
 	es := running(g, tiered)
 	es.Status.Nodes = nil
-	g.Expect(plan.Preview(es, false)).Error().To(MatchError(ContainSubstring("no elected master answered")))
+	g.Expect(plan.Preview(es, nil, false)).Error().To(MatchError(ContainSubstring("no elected master answered")))
 }
 
 func TestPreviewOfANewClusterStartsEverything(t *testing.T) {
 	g := NewWithT(t)
 	es := &v1.Elasticsearch{Spec: specOf(g, tiered)}
 	es.Name = "c"
-	forecast, err := plan.Preview(es, false)
+	forecast, err := plan.Preview(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(forecast.Summary()).To(Equal([]string{"masters will join: c-es-m-0, c-es-m-1, c-es-m-2", "will join: c-es-d-0, c-es-d-1, c-es-d-2"}))
 }

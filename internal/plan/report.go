@@ -110,6 +110,9 @@ func (p *planner) reportCluster() {
 		if p.want.Paused && len(p.out.Waits) == 0 && p.pausedWork() {
 			p.wait(waiting(v1.ReasonPaused, "changes to volumes or awareness are paused"))
 		}
+	case p.uuid == "" && p.masterless() && p.crossingZen() && p.find(func(n *node) bool { return n.onZen1() && !n.staying() }) != nil:
+		p.wait(stalled(waiting(v1.ReasonBootstrapping, "the initial masters cannot form the cluster while only some of them run 6.8"),
+			"Keep the old masters in the spec until the cluster has formed, and remove them in a later edit"))
 	case p.uuid == "" && len(p.ledger.Discovery.InitialMasters) > 0:
 		p.wait(waiting(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", some(p.ledger.Discovery.InitialMasters)))
 	case p.masterless() && p.find(p.keepsState) == nil:

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strconv"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -48,13 +49,13 @@ func (p *planner) notAcrossZen(what string, joining *v1.SetGrant) *v1.Wait {
 }
 
 // holdsUpCrossing reports whether a leaving master has never run, and only swells the quorum that the others
-// need to restart. While none of them has left 6.8 or would start with a bootstrap list, its leave is an ordinary one.
+// need to restart. While none of them has left 6.8, and any bootstrap list would still elect, its leave is an ordinary one.
 func (p *planner) holdsUpCrossing(n *node) bool {
 	crossed := func(m *node) bool { return m != n && m.master() && (!m.joined() || !m.pod.Version.Zen1()) }
-	readsList := func(m *node) bool {
-		return m != n && m.master() && len(p.ledger.Discovery.InitialMasters) > 0 && !esversion.Of(m.grant.Template.Version).Zen1()
-	}
-	return n.broken() && neverHadDisk(n) && p.count((*node).master) > 2 && p.find(crossed) == nil && p.find(readsList) == nil
+	list := p.ledger.Discovery.InitialMasters
+	listed := p.count(func(m *node) bool { return m != n && m.granted() && slices.Contains(list, m.name) })
+	return n.broken() && neverHadDisk(n) && p.count((*node).master) > 2 && p.find(crossed) == nil &&
+		(len(list) == 0 || listed >= majority(int32(len(list))))
 }
 
 func (p *planner) keepSole(n *node) {
@@ -78,7 +79,9 @@ func (p *planner) settleQuorum() {
 	settled := p.find(func(n *node) bool {
 		return n.master() && (!n.joined() || n.leavingAt(v1.StageWithdrawing) || n.pastCommit())
 	}) == nil
-	if len(masters) != 2 || settled {
+	// A leave that was cancelled before the quorum fell has no window to keep open.
+	cancelled := p.ES != nil && p.quorumSetting() > 1 && p.find(func(n *node) bool { return n.master() && n.change != nil }) == nil
+	if len(masters) != 2 || settled || cancelled {
 		d.SoleMaster = ""
 	}
 }

@@ -86,4 +86,10 @@ func followsScale(s *harness.Scenario) {
 	scale(5, harness.Moves{Join: s.Nodes("data", 3, 4)})
 	createBare(s)
 	scale(4, harness.Moves{Leave: s.Nodes("data", 4)})
+
+	// A pause keeps the wish pending, so that the plan of resuming has to name its consequence.
+	s.Update(func(es *v1.Elasticsearch) { es.Spec.Paused = true })
+	s.Await("the pause", func(es *v1.Elasticsearch) bool { return es.Status.Phase == v1.PhasePaused })
+	kubectlOnDataSet(s, "scale", "--replicas=3")
+	s.Change(withMaster(scaled), harness.Moves{Leave: s.Nodes("data", 3)})
 }

@@ -37,6 +37,12 @@ var pastFailures = map[string]string{
 	"the last copy is on a leaving node, a major behind":    "3170018568681029633,2,61,407300,1039,33455",
 	"a node starts on the next major unseen":                "130534020604755975,43,4622,1862872686874",
 	"only a master that never ran was given 7":              "79251709624384,0,6071106,837,8135,40598069198",
+	"the one sound master is back between two reads":        "7290320644061908911,14813412,8526186984521772,1,18446744073709551615,2525,8",
+	"a master is added on a version that was left behind":   "369439853776990,1,11265224418,242322411748,334457169,216218",
+	"a leave is cancelled before the quorum falls":          "1665390708078411832,840,2,8,21076,0",
+	"a master that never ran would be on the new list":      "15900108018021302488,1575,413121465101263914,783",
+	"a master that never ran is on the first list":          "351849538655049,16,182,7965,1986",
+	"an initial master is left behind on 6.8":               "5856666777540362254,2481,313,15799",
 }
 
 func TestPastFailures(t *testing.T) {

@@ -56,8 +56,10 @@ func (s *Scenario) Edit(spec v1.ElasticsearchSpec) Moves {
 	s.Eventually(func(g Gomega) {
 		es := s.Get()
 		es.Spec = *spec.DeepCopy()
-		var err error
-		forecast, err = plan.Preview(es.DeepCopy(), false)
+		var sets v1.NodeSetList
+		err := s.Kube.List(s.T.Context(), &sets, client.InNamespace(s.Namespace))
+		g.Expect(err).NotTo(HaveOccurred())
+		forecast, err = plan.Preview(es.DeepCopy(), sets.Items, false)
 		g.Expect(err).NotTo(HaveOccurred())
 
 		// The resourceVersion makes sure that the webhook saw the same status.
