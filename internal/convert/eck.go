@@ -75,9 +75,19 @@ func (c *conversion) fromECKAlpha() {
 			if metadata := child(claim, "metadata"); text(metadata, "name") == "data" {
 				metadata["name"] = v1.DataVolume
 				c.note(Rewritten, fmt.Sprintf("%s.volumeClaimTemplates[%d].metadata.name", path, j), "the data claim is named %s", v1.DataVolume)
+				c.renameDataMounts(path+".podTemplate", set["podTemplate"])
 			}
 		}
 	}
+}
+
+func (c *conversion) renameDataMounts(path string, podTemplate any) {
+	walk(path, podTemplate, func(path string, value any) {
+		if mount, isObject := value.(object); isObject && strings.HasSuffix(path, ".volumeMounts[data]") {
+			mount["name"] = v1.DataVolume
+			c.note(Rewritten, path, "now mounts %s", v1.DataVolume)
+		}
+	})
 }
 
 // server returns a set's Elasticsearch container, adding it if need be.
@@ -107,31 +117,4 @@ func (c *conversion) moveResources(path string, set object) {
 		}
 	}
 	dropIfEmpty(set, "resources")
-}
-
-// warnOfECK looks through an object that passes through for what stops working without ECK.
-func (c *conversion) warnOfECK() {
-	walk("spec", c.es.Object["spec"], func(path string, value any) {
-		label, _ := value.(string)
-		switch {
-		case strings.HasSuffix(path, ".elasticsearchRef"), strings.HasSuffix(path, ".elasticsearchRefs"):
-			c.note(Warning, path, "ECK resolves names only among its own clusters: point it at a Secret with the URL, user and CA")
-		case strings.Contains(path, eckGroup+"/"), strings.HasPrefix(label, eckGroup+"/"):
-			c.note(Warning, path, "is unchanged, but pods will not carry ECK's labels: select by %s and %s", v1.LabelCluster, v1.LabelNodeSet)
-		}
-	})
-}
-
-// warnOfLeftovers names what still refers to ECK after all rewriting.
-func (c *conversion) warnOfLeftovers() {
-	walk("spec", c.spec(), func(path string, value any) {
-		content, isText := value.(string)
-		switch {
-		case !isText:
-		case strings.Contains(path, eckDomain), strings.Contains(content, eckDomain):
-			c.note(Warning, path, "is unchanged, but names a label or annotation of ECK's that has no equivalent")
-		case strings.Contains(content, eckInternal):
-			c.note(Warning, path, "is unchanged, but refers to ECK's own files, which pods will not have")
-		}
-	})
 }

@@ -40,11 +40,12 @@ func (c *conversion) dropInternals(path string, pod object) {
 		for _, container := range objects(pod, list) {
 			at := fmt.Sprintf("%s.%s[%s]", path, list, text(container, "name"))
 			dropNamed(at, container, "volumeMounts", internal, "it mounts a volume of ECK's")
-			dropNamed(at, container, "env", func(name string) bool { return slices.Contains(eckVariables, name) }, "only ECK's scripts read it")
 			for _, hook := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
 				c.dropScript(at, container, hook)
 			}
 			c.dropScript(at+".lifecycle", child(container, "lifecycle"), "preStop")
+			unused := func(name string) bool { return slices.Contains(eckVariables, name) && !mentions(container, name) }
+			dropNamed(at, container, "env", unused, "only ECK's scripts read it")
 		}
 	}
 }

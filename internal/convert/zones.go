@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esconfig"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -100,9 +101,9 @@ func takeSettings(parent object, key, prefix string, take func(key string, value
 	}
 }
 
-// mentions reports whether a set's config or pod template uses a variable.
-func mentions(set object, variable string) bool {
-	data, _ := json.Marshal(set) // What was decoded can be encoded.
+// mentions reports whether a set or a container uses a variable.
+func mentions(user object, variable string) bool {
+	data, _ := json.Marshal(user) // What was decoded can be encoded.
 	return slices.ContainsFunc([]string{"${" + variable, "$(" + variable, "$" + variable}, func(use string) bool {
 		return strings.Contains(string(data), use)
 	})
@@ -139,18 +140,23 @@ func (c *conversion) convertZoneAwareness() {
 	}
 	push(ensure(c.spec(), "allocationAwareness"), "attributes", fromNodeLabel(zoneAttribute, label))
 	c.eachSet(c.yieldToZone)
+	c.eachSet(c.moveAwareness)
 }
 
 // yieldToZone settles a set's own node.attr.zone, which cannot stand beside the attribute.
 func (c *conversion) yieldToZone(path string, set object) {
 	const key = esconfig.AttributePrefix + zoneAttribute
+	own := named(named(child(set, "podTemplate", "spec"), "containers", names.Container), "env", zoneVariable)
 	takeSettings(set, "config", "", func(name string, value any) bool {
 		literal := fmt.Sprint(value)
+		if literal == "${"+zoneVariable+"}" && text(own, "value") != "" {
+			literal = text(own, "value")
+		}
 		switch {
 		case name != key:
 			return false
-		case literal == "${"+zoneVariable+"}":
-		case strings.Contains(literal, "${"):
+		case literal == "${"+zoneVariable+"}" && own == nil:
+		case strings.Contains(literal, "${"), strings.Contains(literal, "$("):
 			return false
 		default:
 			push(set, "attributes", object{"name": zoneAttribute, "value": literal})
@@ -158,10 +164,31 @@ func (c *conversion) yieldToZone(path string, set object) {
 		c.note(Rewritten, path+".config."+key, "is now an attribute")
 		return true
 	})
-	container := named(child(set, "podTemplate", "spec"), "containers", names.Container)
-	if mentions(set, zoneVariable) && named(container, "env", zoneVariable) == nil {
+	if mentions(set, zoneVariable) && own == nil {
 		c.note(Warning, path, "uses ECK's variable %s, which is not set", zoneVariable)
 	}
+}
+
+// moveAwareness takes a set's list of awareness attributes out of its config, where it cannot stand
+// beside spec.allocationAwareness. The operator adds the host by itself.
+func (c *conversion) moveAwareness(path string, set object) {
+	awareness := child(c.spec(), "allocationAwareness")
+	takeSettings(set, "config", "", func(key string, value any) bool {
+		list, isText := value.(string)
+		if items, isList := value.([]any); isList {
+			list, isText = strings.Join(strings.Fields(strings.Trim(fmt.Sprint(items), "[]")), ","), true
+		}
+		if key != esconfig.KeyAwareness || !isText {
+			return false
+		}
+		for _, name := range esconfig.Text(list).Items() {
+			if name != v1.AttributeHost && named(awareness, "attributes", name) == nil {
+				push(awareness, "attributes", object{"name": name})
+			}
+		}
+		c.note(Rewritten, path+".config."+key, "is now in spec.allocationAwareness")
+		return true
+	})
 }
 
 // requireZones narrows every term of a set's node affinity, since a node has to match only one of them.
