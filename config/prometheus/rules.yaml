@@ -69,3 +69,9 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: "The operator has stopped reporting clusters, so no other alert of this group can fire."
+    - alert: ShardwrightDown
+      expr: absent(shardwright_clusters)
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: "No replica of the operator is being scraped."

@@ -92,8 +92,11 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 
 func (p *pass) run(ctx context.Context) (again time.Duration, err error) {
 	if p.es.DeletionTimestamp != nil {
-		p.forget(client.ObjectKeyFromObject(p.es))
-		return 0, p.finalize(ctx)
+		// Its series stay while this fails, so that a deletion that is stuck raises an alert.
+		if err = p.finalize(ctx); err == nil {
+			p.forget(client.ObjectKeyFromObject(p.es))
+		}
+		return 0, err
 	}
 	ctx = owned.ConfirmOnce(ctx, p.es)
 	p.validate()

@@ -63,6 +63,7 @@ func TestSeriesFollowTheStatus(t *testing.T) {
 	c.report(es, map[string]time.Time{"http": epoch})
 	g.Expect(testutil.CollectAndLint(c)).To(BeEmpty())
 	g.Expect(scrape(g, registry)).To(Equal(map[string]float64{
+		"shardwright_clusters":                                                       1,
 		"shardwright_cluster_info{version=8.19.21}":                                  1,
 		"shardwright_cluster_health{health=yellow}":                                  1,
 		"shardwright_cluster_phase{phase=Stalled}":                                   1,
@@ -79,6 +80,7 @@ func TestSeriesFollowTheStatus(t *testing.T) {
 		{Type: v1.ConditionReconciling, Status: metav1.ConditionTrue, LastTransitionTime: metav1.NewTime(epoch.Add(time.Minute))}}}
 	c.report(es, nil)
 	g.Expect(scrape(g, registry)).To(Equal(map[string]float64{
+		"shardwright_clusters":                                                       1,
 		"shardwright_cluster_info{version=9.1.0}":                                    1,
 		"shardwright_cluster_health{health=unknown}":                                 1,
 		"shardwright_cluster_phase{phase=ApplyingChanges}":                           1,

@@ -16,6 +16,9 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
+	// reported is there even with no cluster, so that its absence means that the operator is.
+	reported = prometheus.NewDesc("shardwright_clusters", "Clusters that this replica reports. Only the leader reports any.", nil, nil)
+
 	info        = describe("info", "Always 1. The version is the lowest that is running.", "version")
 	health      = describe("health", "1 for the health that the elected master reports, 0 for the others.", "health")
 	phase       = describe("phase", "1 for the current phase, 0 for the others.", "phase")
@@ -35,7 +38,7 @@ var (
 
 // Describe implements prometheus.Collector.
 func (c *collector) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{info, health, phase, members, granted, unsettled, stalled, reconciling, failing, drainShards, drainBytes, expiry} {
+	for _, desc := range []*prometheus.Desc{reported, info, health, phase, members, granted, unsettled, stalled, reconciling, failing, drainShards, drainBytes, expiry} {
 		out <- desc
 	}
 }
@@ -46,6 +49,7 @@ func (c *collector) Collect(out chan<- prometheus.Metric) {
 	clusters := maps.Clone(c.clusters)
 	c.mu.Unlock()
 
+	out <- prometheus.MustNewConstMetric(reported, prometheus.GaugeValue, float64(len(clusters)))
 	now := c.now()
 	for key, s := range clusters {
 		s.emit(now, func(desc *prometheus.Desc, value float64, labels ...string) {

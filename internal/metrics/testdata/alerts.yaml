@@ -109,3 +109,14 @@ tests:
     exp_alerts:
     - exp_labels: {severity: warning}
       exp_annotations: {summary: "The operator has stopped reporting clusters, so no other alert of this group can fire."}
+- name: the operator stays down
+  interval: 1m
+  input_series:
+  - {series: shardwright_clusters, values: 0x20 stale}
+  alert_rule_test:
+  - {eval_time: 20m, alertname: ShardwrightDown}
+  - eval_time: 3h
+    alertname: ShardwrightDown
+    exp_alerts:
+    - exp_labels: {severity: warning}
+      exp_annotations: {summary: No replica of the operator is being scraped.}
