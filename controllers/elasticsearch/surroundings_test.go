@@ -1,0 +1,37 @@
+package elasticsearch
+
+import (
+	"crypto/x509"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/pki"
+)
+
+func TestAnInvalidClusterStillGetsItsCertificatesRenewed(t *testing.T) {
+	f := newFixture(t)
+	f.apply(threeNodes)
+	f.apply(strings.Replace(threeNodes, "count: 3", "count: 3, config: {node.roles: [date]}", 1))
+	f.Expect(f.es().Status.Phase).To(Equal(v1.PhaseInvalid))
+	secret := func(name string) *corev1.Secret { return get(f, &corev1.Secret{ObjectMeta: f.meta(name)}) }
+
+	// A certificate from an authority of the past has the end that a year of waiting would bring near.
+	files, then := secret(names.NodeSecret("logs")), time.Now().Add(-300*24*time.Hour)
+	authority, err := pki.NewAuthority(pki.Policy{Validity: 301 * 24 * time.Hour}, nil, then)
+	f.Expect(err).NotTo(HaveOccurred())
+	old, err := authority.Ensure(nil, pki.Request{CommonName: "old", Validity: 301 * 24 * time.Hour}, then)
+	f.Expect(err).NotTo(HaveOccurred())
+	files.Data[names.FileTransportCert], files.Data[names.FileTransportKey] = pki.EncodeCertificates(old.Chain...), old.Key
+	f.Expect(env.Client.Update(f.ctx, files)).To(Succeed())
+
+	f.Eventually(func() ([]*x509.Certificate, error) {
+		return pki.ParseCertificates(secret(files.Name).Data[names.FileTransportCert])
+	}).Should(HaveEach(HaveField("NotAfter", BeTemporally(">", time.Now().Add(300*24*time.Hour)))))
+	f.Expect(f.es().Status.Phase).To(Equal(v1.PhaseInvalid))
+}
