@@ -88,7 +88,7 @@ func (p *planner) noteFacts() {
 	if p.ledger.Zen1 && !p.hasZen1Master() && len(p.ES.Voters) > 0 {
 		p.ledger.Zen1 = false
 	}
-	if !p.crossingZen() {
+	if !p.crossingZen() || len(p.ES.Voters) > 0 {
 		p.ledger.Discovery.InitialMasters = nil
 	}
 }
@@ -124,7 +124,8 @@ func (p *planner) masterless() bool {
 // mastersBroken reports whether there is no master, and will be none until a master's pod is repaired.
 // Masters that lost their quorum half-way from 6.8 may get it back only when the rest have crossed too.
 func (p *planner) mastersBroken() bool {
-	if p.masterless() && p.crossingZen() && p.hasZen1Master() {
+	crossed := func(n *node) bool { return n.master() && n.pod != nil && !n.pod.Version.Zen1() }
+	if p.masterless() && p.hasZen1Master() && (p.crossingZen() || p.find(crossed) != nil) {
 		return true
 	}
 	mayLead := func(n *node) bool { return n.master() && n.pod != nil && (n.pod.Running || !n.broken()) }

@@ -60,7 +60,10 @@ func (p *planner) dataNodesInFlux() bool {
 // roomComing also counts the data nodes that are yet to be added, to get their role or to lose their bar,
 // unless those are themselves waiting for old nodes to go.
 func (p *planner) roomComing() bool {
-	gainsRole := func(n *node) bool { return n.staying() && n.data() && !n.roles().Data() }
+	masterLeaves := p.find(func(n *node) bool { return n.master() && n.granted() && !n.staying() }) != nil
+	gainsRole := func(n *node) bool {
+		return n.staying() && n.data() && !n.roles().Data() && (!masterLeaves || !p.upgradesWhole(n))
+	}
 	surgeRoom := p.surgeRoom() > 0 || p.find((*node).pastCommit) != nil
 	growing := func(want desired.Set) bool {
 		g := p.ledger.Set(want.Name)

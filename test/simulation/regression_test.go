@@ -43,6 +43,9 @@ var pastFailures = map[string]string{
 	"a master that never ran would be on the new list":      "15900108018021302488,1575,413121465101263914,783",
 	"a master that never ran is on the first list":          "351849538655049,16,182,7965,1986",
 	"an initial master is left behind on 6.8":               "5856666777540362254,2481,313,15799",
+	"a revert leaves the masters on two protocols":          "70369786462211,6,3,615,165245,0,2662,804367055",
+	"the cluster forms on 7 beside a master of 6.8":         "241892761534598,1201639209744,2585908,4925340801,16265",
+	"the only room for a drain waits for that drain":        "15126390481637867521,2536,15360082778421686,7493727145,263211663,87645,2322821130833,1,1,7,55",
 }
 
 func TestPastFailures(t *testing.T) {
