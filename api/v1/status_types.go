@@ -56,6 +56,8 @@ type ElasticsearchStatus struct {
 	Nodes []NodeStatus `json:"nodes,omitempty"`
 	// Awareness counts the members per value of each awareness attribute.
 	Awareness []AwarenessStatus `json:"awareness,omitempty"`
+	// SecureSettings is a keyed digest of the keystore's content. A template with another is outdated.
+	SecureSettings string `json:"secureSettings,omitempty"`
 
 	// Orchestration is the ledger of the operator's decisions.
 	Orchestration *Orchestration `json:"orchestration,omitempty"`

@@ -30,6 +30,7 @@ func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
 	before := *status
 	before.Conditions = slices.Clone(status.Conditions)
 
+	status.SecureSettings = p.access.SecureSettings
 	describeMembers(status, outcome.Snapshot)
 	describeSpread(p.es, outcome.Snapshot)
 	conclude(p.es, p.session.losePatience(p.allWaits(outcome), before.Waits, outcome.Snapshot.Now), &outcome.Plan)

@@ -82,6 +82,7 @@ func (f *files) expand(path string) ([]string, error) {
 		case entry.IsDir() && f.recursive:
 			within, failed := f.expand(name)
 			names, err = append(names, within...), errors.Join(err, failed)
+		case strings.TrimSuffix(entry.Name(), filepath.Ext(name)) == "kustomization": // It is no object, and need not have a kind.
 		case !entry.IsDir() && slices.Contains(extensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))):
 			names = append(names, name)
 		}

@@ -86,6 +86,7 @@ func TestValidateReadsDirectoriesAndNamesFileLineAndField(t *testing.T) {
 	t.Chdir(t.TempDir())
 	g.Expect(os.Mkdir("deep", 0o700)).To(Succeed())
 	g.Expect(os.WriteFile("README.md", []byte("not: [yaml"), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile("kustomization.yaml", []byte("resources: [good.yaml]"), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile("good.yaml", []byte(logs), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile("deep/bad.yml", []byte("apiVersion: v1\nkind: Secret\n---\n"+logs+"  pause: true\n"), 0o600)).To(Succeed())
 
@@ -102,6 +103,9 @@ func TestValidateNeverPassesWithoutChecking(t *testing.T) {
 	g.Expect(run(t, "", "validate")).To(failed("name a file with -f"))
 	g.Expect(run(t, "# nothing\n", "validate", "-f", "-")).To(failed("the input is empty"))
 	g.Expect(run(t, "", "validate", "-f", "absent.yaml")).To(failed("absent.yaml"))
+	for _, group := range []string{"shardwrite.io", "sharwright.io"} {
+		g.Expect(run(t, logs+"---\n"+strings.Replace(logs, "shardwright.io", group, 1), "validate", "-f", "-")).To(failed("1 of 2 clusters"))
+	}
 	g.Expect(run(t, logs, "validate", "-f", "-", "-o", "wide")).To(failed("use text or json"))
 	g.Expect(run(t, "", "validate", "-f", "../convert/testdata/navigator.yaml")).To(And(
 		failed("there is no Elasticsearch of shardwright.io"), HaveField("Log", ContainSubstring("kubectl es convert"))))

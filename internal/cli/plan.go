@@ -30,6 +30,8 @@ type forecast struct {
 
 	Namespace string `json:"namespace"`
 	Exists    bool   `json:"exists"`
+	// Unavailable is why a valid manifest has no plan.
+	Unavailable string `json:"unavailable,omitempty"`
 
 	// unseen is whether the cluster exists without a ledger to plan from.
 	unseen bool
@@ -42,7 +44,7 @@ func newPlan(k *kube) *cobra.Command {
 		Long: `Show the steps that applying a manifest would cause, in order.
 
 The operator's own planner works them out from the cluster's status. Nothing is changed, and
-Elasticsearch is not asked. The exit code is 1 if a manifest would be refused.`,
+Elasticsearch is not asked. The exit code is 1 if a manifest would be refused, or has no plan.`,
 		Example: "  kubectl es plan -f logs.yaml",
 	}
 	input, output, rules := bindFiles(cmd), bindFormat(cmd, "text"), bindRules(cmd)
@@ -67,6 +69,11 @@ Elasticsearch is not asked. The exit code is 1 if a manifest would be refused.`,
 				f.render(p)
 			}
 		})
+		for _, f := range forecasts {
+			if f.Unavailable != "" {
+				err = errors.Join(err, fmt.Errorf("%s has no plan: %s", f.subject, f.Unavailable))
+			}
+		}
 		return errors.Join(err, refusals(verdicts))
 	}
 	return cmd
@@ -103,7 +110,10 @@ func foresee(ctx context.Context, c *connection, d document, rules validation.Op
 		return f, nil
 	}
 	f.Forecast, err = plan.Preview(es, sets, f.Exists && !equality.Semantic.DeepEqual(live.Spec.SecureSettings, es.Spec.SecureSettings))
-	return f, err
+	if err != nil {
+		f.Unavailable = err.Error()
+	}
+	return f, nil
 }
 
 // inherit gives es what applying its manifest would keep of the live object: the status, and what
@@ -140,6 +150,8 @@ func (f forecast) render(p *page) {
 	switch {
 	case !f.Valid:
 		p.line("%s would be %s", f.subject, p.paint(red, "refused"))
+	case f.Unavailable != "":
+		p.line("%s in namespace %s has %s", f.subject, f.Namespace, p.paint(red, "no plan"))
 	case !f.Exists:
 		p.line("%s would be created in namespace %s", f.subject, f.Namespace)
 	case f.unseen:
@@ -161,6 +173,9 @@ func (f forecast) render(p *page) {
 			nodes += ", because of " + strings.Join(s.Because, ", ")
 		}
 		p.line("%3d. %s %s", i+1, p.paint(bold, s.Action), nodes)
+	}
+	if len(f.Needs) > 0 {
+		p.line("  Some of these steps wait for nodes that are down: %s", strings.Join(f.Needs, ", "))
 	}
 	if len(f.Stalls) > 0 {
 		p.line("  It would then wait for:")

@@ -100,3 +100,13 @@ func TestPlanIncludesWhatTheNodeSetsAskFor(t *testing.T) {
 	}
 	g.Eventually(planned, time.Minute).WithArguments("--as=reader").Should(printed(ContainSubstring("you may not list NodeSets")))
 }
+
+func TestOneSilentClusterLeavesTheOthersTheirPlans(t *testing.T) {
+	g := NewWithT(t)
+	es := settled(t)
+	es.Status.Nodes = nil
+	g.Expect(env.Client.Status().Update(t.Context(), es)).To(Succeed())
+	both := logs + "---\n" + strings.Replace(logs, "{name: logs}", "{name: other}", 1)
+	g.Expect(run(t, both, "plan", "-f", "-", "-n", es.Namespace)).To(And(
+		failed("logs has no plan: no elected master answered"), HaveField("Out", ContainSubstring("other would be created"))))
+}

@@ -27,8 +27,9 @@ func Ours(object *unstructured.Unstructured) bool {
 	if strings.Contains(group, "shardwright") {
 		return object.GetKind() != "NodeSet"
 	}
-	// Every other operator's group has a dot.
-	return strings.EqualFold(object.GetKind(), Kind) && !strings.Contains(group, ".")
+	// Every other operator's group has a dot, and neither half of our name.
+	misspelt := !strings.Contains(group, ".") || strings.Contains(group, "shard") || strings.Contains(group, "wright")
+	return strings.EqualFold(object.GetKind(), Kind) && misspelt
 }
 
 // Decode does what the API server does before it calls the webhook: it checks an Elasticsearch strictly

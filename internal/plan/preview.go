@@ -29,6 +29,8 @@ type Forecast struct {
 	Steps []ForecastStep `json:"steps"`
 	// Stalls is where it would stop and wait for a person.
 	Stalls []v1.Wait `json:"stalls,omitempty"`
+	// Needs names the nodes that are down, that no step repairs, and that have to come back for some steps to follow.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // ForecastStep is one action on nodes that take it together.
@@ -62,7 +64,7 @@ func Preview(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged 
 	for work := 0; work < previewWork; work += len(world.Pods) + 1 {
 		next := Next(&world.Snapshot)
 		if moved := world.carryOut(&next); !moved {
-			return Forecast{Steps: world.steps, Stalls: slices.DeleteFunc(next.Waits, func(w v1.Wait) bool {
+			return Forecast{Steps: world.steps, Needs: world.needs(), Stalls: slices.DeleteFunc(next.Waits, func(w v1.Wait) bool {
 				return !w.Stalls() && w.Reason != v1.ReasonPaused
 			})}, nil
 		}
@@ -72,18 +74,13 @@ func Preview(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged 
 
 // secureSettingsDigest stands in for the digest, which only a reader of the Secrets can know.
 func secureSettingsDigest(es *v1.Elasticsearch, changed bool) string {
-	if len(es.Spec.SecureSettings) == 0 {
+	switch {
+	case len(es.Spec.SecureSettings) == 0:
 		return ""
+	case changed || es.Status.SecureSettings == "":
+		return "changed"
 	}
-	digest, newest := "changed", int64(0)
-	if ledger := es.Status.Orchestration; ledger != nil && !changed {
-		for _, g := range ledger.Sets {
-			if g.Sequence > newest && g.Template.SecureSettings != "" {
-				digest, newest = g.Template.SecureSettings, g.Sequence
-			}
-		}
-	}
-	return digest
+	return es.Status.SecureSettings
 }
 
 // Summary is the forecast in a few lines, one for each kind of consequence.
@@ -105,6 +102,9 @@ func (f Forecast) Summary() []string {
 			listed += fmt.Sprintf(" and %d more", more)
 		}
 		lines = append(lines, head+": "+listed)
+	}
+	if len(f.Needs) > 0 {
+		lines = append(lines, "will wait for nodes that are down: "+some(f.Needs))
 	}
 	for _, w := range f.Stalls {
 		lines = append(lines, "will stop: "+w.String())

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -21,7 +22,10 @@ func specOf(g *WithT, text string) (spec v1.ElasticsearchSpec) {
 func running(g *WithT, spec string) *v1.Elasticsearch {
 	es := &v1.Elasticsearch{Spec: specOf(g, spec)}
 	es.Name = "c"
-	want, err := desired.Resolve(es, desired.Inputs{})
+	if len(es.Spec.SecureSettings) > 0 {
+		es.Status.SecureSettings = "digest"
+	}
+	want, err := desired.Resolve(es, desired.Inputs{SecureSettings: es.Status.SecureSettings})
 	g.Expect(err).NotTo(HaveOccurred())
 	ledger := &v1.Orchestration{Sequence: 1, HighestVersion: es.Spec.Version, Zen1: want.Version.Zen1()}
 	for _, set := range want.Sets {
@@ -114,6 +118,26 @@ func TestPreviewOfACorrectedStorageClassReplacesTheNodes(t *testing.T) {
 	forecast, err := plan.Preview(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(forecast.Summary()).To(Equal([]string{"will be drained: c-es-d-0", "will leave: c-es-d-0", "will join: c-es-d-0"}))
+}
+
+func TestPreviewNamesTheDeadNodeThatHoldsAChange(t *testing.T) {
+	g := NewWithT(t)
+	es := running(g, tiered)
+	es.Status.Nodes = es.Status.Nodes[:5]
+	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", BeEmpty()))
+
+	es.Spec = specOf(g, strings.Replace(tiered, "[master]", "[master], a.b: 1", 1))
+	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", Equal([]string{
+		"will restart because of config.a.b: c-es-m-2, c-es-m-1, c-es-m-0", "will wait for nodes that are down: c-es-d-2",
+	})))
+}
+
+func TestPreviewSeesSecureSettingsThatChangedDuringAPause(t *testing.T) {
+	g := NewWithT(t)
+	es := running(g, "{version: 8.19.21, secureSettings: [{secretName: keys}], nodeSets: [{name: a, count: 1}]}")
+	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", BeEmpty()))
+	es.Status.SecureSettings = "another"
+	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", ConsistOf("will restart because of spec.secureSettings: c-es-a-0")))
 }
 
 func TestPreviewRestartsAZoneAtATime(t *testing.T) {

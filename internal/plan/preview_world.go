@@ -26,6 +26,9 @@ type idealWorld struct {
 	down  map[types.UID]bool
 	made  int
 	steps []ForecastStep
+	// revived names the nodes that joined by themselves, and stepsBefore counts the steps that did not wait for them.
+	revived     []string
+	stepsBefore int
 }
 
 func newIdealWorld(es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
@@ -70,6 +73,9 @@ func (w *idealWorld) carryOut(next *Plan) bool {
 	if !next.Acts() {
 		recovering := len(w.down) > 0
 		for i := range w.Pods {
+			if w.down[w.Pods[i].UID] {
+				w.revived, w.stepsBefore = append(w.revived, w.Pods[i].Name), len(w.steps)
+			}
 			w.Pods[i].Started, w.Pods[i].Running, w.Pods[i].Problem = true, true, nil
 		}
 		for i := range w.Claims {
@@ -113,6 +119,13 @@ func (w *idealWorld) carryOut(next *Plan) bool {
 	w.follow()
 	w.elect()
 	return true
+}
+
+func (w *idealWorld) needs() []string {
+	if len(w.steps) == w.stepsBefore {
+		return nil
+	}
+	return w.revived
 }
 
 func (w *idealWorld) claim(name string) *Claim {

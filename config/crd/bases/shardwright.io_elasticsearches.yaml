@@ -1777,6 +1777,10 @@ spec:
                 - settledNodes
                 - totalNodes
                 type: object
+              secureSettings:
+                description: SecureSettings is a keyed digest of the keystore's content.
+                  A template with another is outdated.
+                type: string
               version:
                 description: Version is the lowest version that is running.
                 type: string
@@ -3445,6 +3449,10 @@ spec:
                 - settledNodes
                 - totalNodes
                 type: object
+              secureSettings:
+                description: SecureSettings is a keyed digest of the keystore's content.
+                  A template with another is outdated.
+                type: string
               version:
                 description: Version is the lowest version that is running.
                 type: string
