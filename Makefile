@@ -70,6 +70,10 @@ e2e: image-archive ## Run the end-to-end suite. Takes E2E_RUN, E2E_VERSIONS and 
 bench: bin/manager ## Measure the operator as it creates N clusters. See docs/performance.md.
 	@hack/bench.sh
 
+.PHONY: bench-scale
+bench-scale: bin/manager ## The same, then beside 20,000 unrelated objects and with ten times N, as ratios.
+	@hack/bench.sh scale
+
 .PHONY: lint
 lint: bin/golangci-lint ## Run golangci-lint on all code, tests included.
 	bin/golangci-lint run

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Measures an operator, and a peer before it if one is given, each on a fresh control plane with no
-# nodes. Run by `make bench`; docs/performance.md lists the settings.
+# nodes. With the argument scale, it then measures the operator beside unrelated objects and on ten
+# times the fleet. Run by `make bench` and `make bench-scale`; docs/performance.md lists the settings.
 set -euo pipefail
 # shellcheck source=hack/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -29,6 +30,15 @@ measure() {
   $sandbox down
 }
 
+# measure_operator NAME [BENCH_FLAG...]
+measure_operator() {
+  measure "$1" "${OPERATOR:-bin/manager}" "${OPERATOR_ARGS---webhooks=false}" "${API_VERSION:-shardwright.io/v1}" \
+    "${CRDS:-config/crd/bases}" "${@:2}"
+}
+
 [[ -z ${PEER:-} ]] || measure peer "$PEER" "${PEER_ARGS:-}" "$PEER_API_VERSION" "$PEER_CRDS"
-measure operator "${OPERATOR:-bin/manager}" "${OPERATOR_ARGS---webhooks=false}" "${API_VERSION:-shardwright.io/v1}" \
-  "${CRDS:-config/crd/bases}" ${PEER:+-baseline bin/bench-peer.json}
+measure_operator operator ${PEER:+-baseline bin/bench-peer.json}
+if [[ ${1:-} == scale ]]; then
+  UNRELATED_SECRETS=10000 UNRELATED_PODS=10000 measure_operator unrelated -baseline bin/bench-operator.json
+  N=$((10 * ${N:-100})) measure_operator tenfold -baseline bin/bench-operator.json
+fi
