@@ -85,10 +85,10 @@ func (p *planner) noteFacts() {
 		p.announce(v1.ReasonBootstrapping, "cluster %s has formed", p.uuid)
 	}
 	p.ledger.StartingOver = p.ledger.StartingOver && p.count((*node).granted) == 0
-	if p.ledger.Zen1 && !p.hasZen1Master() && len(p.ES.Voters) > 0 {
+	if p.ledger.Zen1 && !p.hasZen1Master() && p.hasVoters() {
 		p.ledger.Zen1 = false
 	}
-	if !p.crossingZen() || len(p.ES.Voters) > 0 {
+	if !p.crossingZen() || p.hasVoters() {
 		p.ledger.Discovery.InitialMasters = nil
 	}
 }

@@ -19,6 +19,9 @@ func (p *planner) closeChanges() {
 		case n.leavingAt(v1.StageCommitted):
 			if !p.blocked(p.gone(n)) {
 				n.change.Stage = v1.StageReleasing
+				if p.mayHoldAPrimary(n) {
+					n.change.EmptyClaims = nil
+				}
 			}
 		case n.leavingAt(v1.StageReleasing):
 			p.releaseClaims(n)
@@ -43,11 +46,15 @@ func (p *planner) gone(n *node) *v1.Wait {
 		return waiting(v1.ReasonNodeLeaving, "%s is leaving: waiting for its StatefulSet to shrink", n.name)
 	case n.pod != nil:
 		return waiting(v1.ReasonNodeLeaving, "%s is leaving: waiting for its pod to be gone", n.name)
-	case p.ES == nil || n.member != nil:
+	case p.ES == nil || p.ES.Routing == nil || n.member != nil:
 		return waiting(v1.ReasonNodeLeaving, "%s is leaving: waiting for the elected master to confirm that it has left", n.name)
 	}
 	return nil
 }
+
+// mayHoldAPrimary reports whether a node that was shown to be empty may have been given data since. No
+// exclusion keeps a lost primary from starting on old files, and it can then take writes until the node stops.
+func (p *planner) mayHoldAPrimary(n *node) bool { return n.data() && p.allDataAccountedFor(n) != nil }
 
 // releaseClaims deletes the claims that are known to be empty, and closes the leave once the data claim
 // is gone or retired.

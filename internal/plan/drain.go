@@ -93,8 +93,8 @@ func (p *planner) toBar() (barred []string) {
 		// A paused spec decides nothing, neither to start a drain nor to end one.
 		shedding := n.shedsData() && !p.want.Paused
 		stillBarred := n.granted() && slices.Contains(noted, n.name)
-		// A StatefulSet that lags behind its grant can still make a pod with the data role.
-		lagging := stillBarred && !holdsShards(n.grant.Template.Roles) && !p.synced(n.grant)
+		// A StatefulSet that lags behind its grant can still make a pod with the data role, or take one away.
+		lagging := stillBarred && !p.synced(n.grant) && (!holdsShards(n.grant.Template.Roles) || !n.staying())
 		if lagging || (n.data() && (leaving || shedding || n.awaitsDatalessPod() || (p.want.Paused && stillBarred))) {
 			barred = append(barred, n.name)
 		}

@@ -231,4 +231,8 @@ func (w *idealWorld) elect() {
 	if len(w.ES.Voters) > 0 && !slices.Contains(w.ES.Voters, w.ES.Master) {
 		w.ES.Master = w.ES.Voters[0]
 	}
+	// There is no voting configuration while a master runs 6.8.
+	if slices.ContainsFunc(w.Pods, func(pod Pod) bool { return pod.Roles.Master() && pod.Version.Zen1() }) {
+		w.ES.Voters = nil
+	}
 }

@@ -38,7 +38,7 @@ func (p *planner) rebuild() *v1.Wait {
 	for _, c := range claims {
 		set, ordinal, _ := names.ParseNode(p.want.Name, c.Node)
 		sizes[set] = max(sizes[set], ordinal+1)
-		if w := p.specFits(c, set); w != nil {
+		if w := cmp.Or(p.specFits(c, set), p.roleKnown(c, set, claims)); w != nil {
 			return w
 		}
 	}
@@ -131,6 +131,23 @@ func (p *planner) specFits(c *Claim, set string) *v1.Wait {
 	return versionFits(c, p.want.Version)
 }
 
+// roleKnown holds a start on 6.8 that could add masters to a quorum that was set without them.
+func (p *planner) roleKnown(c *Claim, set string, claims []*Claim) *v1.Wait {
+	_, described := p.NodeSets[set]
+	want := p.want.Set(set)
+	if described || !p.ledger.Zen1 || want == nil || !want.Template.Roles.Master() || p.want.Overrides.AdoptVolumes {
+		return nil
+	}
+	if slices.ContainsFunc(claims, func(other *Claim) bool {
+		of, _, _ := names.ParseNode(p.want.Name, other.Node)
+		return of == set && other.Stamp.ClusterUUID != ""
+	}) {
+		return nil
+	}
+	return stalled(waiting(v1.ReasonUnknownVolumes, "claim %s has no stamp, so it is not known whether the quorum of 6.8 counts its node as a master", c.Name),
+		"Delete the claim if its node never joined. If it was a master, set the annotation %s=true", v1.AnnotationAdoptVolumes)
+}
+
 func versionFits(c *Claim, version esversion.Version) *v1.Wait {
 	if c.Stamp.Version.IsZero() {
 		return nil
@@ -148,6 +165,9 @@ func (p *planner) regain(set string, size int32) *v1.Wait {
 		p.ledger.Sets = append(p.ledger.Sets, v1.SetGrant{Name: set, Grant: nodeSet.Grant})
 		g = p.ledger.Set(set)
 	} else if want := p.want.Set(set); want != nil {
+		if w := p.noThirdVersionRegained(); w != nil {
+			return w
+		}
 		g = p.addSet(want)
 	} else if size > 0 {
 		return stalled(waiting(v1.ReasonVolumesDisagree, "node set %q has pods, but neither the spec nor a NodeSet describes it", set),
@@ -159,4 +179,19 @@ func (p *planner) regain(set string, size int32) *v1.Wait {
 	p.regrant(g)
 	p.ledger.Zen1 = p.ledger.Zen1 || (size > 0 && g.Template.Roles.Master() && esversion.Of(g.Template.Version).Zen1())
 	return nil
+}
+
+// noThirdVersionRegained holds a set that takes its template from the spec in the middle of another upgrade.
+func (p *planner) noThirdVersionRegained() *v1.Wait {
+	var running []esversion.Version
+	for _, pod := range p.Pods {
+		if pod.Running && !pod.Terminating && pod.Version != p.want.Version && !slices.Contains(running, pod.Version) {
+			running = append(running, pod.Version)
+		}
+	}
+	if len(running) < 2 {
+		return nil
+	}
+	slices.SortFunc(running, esversion.Version.Compare)
+	return p.thirdVersion(running)
 }

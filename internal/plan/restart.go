@@ -85,7 +85,7 @@ func (p *planner) carryOut(batch []*node) {
 		return
 	}
 	stale := slices.ContainsFunc(batch, func(n *node) bool { return !n.staying() || !n.outdated() || !n.joined() || wouldDowngrade(n) })
-	if stale || p.blocked(p.mayRestart(batch)) {
+	if stale || p.mayRestart(batch) != nil { // the next plan chooses again, and says what holds it
 		for _, n := range batch {
 			n.change = nil
 		}

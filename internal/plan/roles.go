@@ -73,11 +73,12 @@ func (p *planner) mayChangeRoles(g *v1.SetGrant, want *desired.Set) *v1.Wait {
 func (p *planner) setDrained(what string, g *v1.SetGrant) *v1.Wait {
 	for _, n := range p.nodes {
 		switch {
-		case n.grant != g || !n.granted() || !n.roles().Data():
-		case !n.joined() && !neverHadDisk(n):
+		case n.grant != g || !n.granted():
+		case n.roles().Data() && !n.joined() && !neverHadDisk(n):
 			return waiting(v1.ReasonRoleChange, "%s waits until %s is a member, to be drained", what, n.name)
 		case !p.barred(n.name):
 			return waiting(v1.ReasonDraining, "%s is to lose its data role: barring it from allocation", n.name)
+		case !n.roles().Data(): // only its next pod could get any
 		case n.shards > 0:
 			return p.drainProgress(n)
 		default:

@@ -74,12 +74,12 @@ func (p *planner) inUpgradeOrder(g *v1.SetGrant) *v1.Wait {
 	if n := p.find(func(n *node) bool { return p.goesBefore(n, g) && !p.upgraded(n) }); n != nil && p.mixedVersions() {
 		return waiting(v1.ReasonUpgradeOrder, "node set %q gets %s after %s has joined on it, or left", g.Name, p.want.Version, n.name)
 	}
-	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || g.Size == 0 {
+	if own != rankMaster || !p.ledger.Zen1 || p.want.Version.Zen1() || p.crossingZen() || p.hasVoters() || g.Size == 0 {
 		return nil
 	}
 	// A master that never had a disk can leave as it is. On a bootstrap list, it could keep the others from electing.
 	needsRepair := func(n *node) bool {
-		return n.grant == g && (p.lockedOut(n) || (n.broken() && !n.pod.Terminating && (n.staying() || !neverHadDisk(n) || p.mastersBroken())))
+		return n.grant == g && n.broken() && !n.pod.Terminating && (n.staying() || !neverHadDisk(n) || p.mastersBroken())
 	}
 	if p.upgradeBegun() && (p.find(needsRepair) != nil || p.masterless()) {
 		return nil // its size waits for a repair, or a master, that can no longer come without the version
@@ -118,8 +118,7 @@ func (p *planner) mixedVersions() bool {
 // listForWholeRestart records a bootstrap list for masters that will all stop together to leave 6.8.
 // A cluster in which nothing has started can still go back to 6.8, and then needs its quorum.
 func (p *planner) listForWholeRestart(g *v1.SetGrant, want *desired.Set) {
-	crossed := p.ES != nil && len(p.ES.Voters) > 0
-	if p.ledger.Zen1 && !crossed && p.uuid != "" && g.Template.Roles.Master() && p.fewMasters() && !esversion.Of(want.Template.Version).Zen1() {
+	if p.ledger.Zen1 && !p.hasVoters() && p.uuid != "" && g.Template.Roles.Master() && p.fewMasters() && !esversion.Of(want.Template.Version).Zen1() {
 		p.ledger.Discovery.InitialMasters = p.grantedMasters()
 	}
 	if p.uuid == "" && p.want.Version.Zen1() {

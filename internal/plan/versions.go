@@ -21,8 +21,7 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 		}
 	}
 	if len(running) > 1 && !slices.Contains(running, p.want.Version) {
-		return stalled(waiting(v1.ReasonUpgradeBlocked, "%s would be a third version beside %s and %s", p.want.Version, running[0], running[1]),
-			"Set spec.version to %s until that upgrade is over", highest)
+		return p.thirdVersion(running)
 	}
 	// Replacing a version that never started, such as a mistyped one, is a repair and has no order.
 	if p.want.Version == highest && (p.uuid == "" || (g.Size > 0 && highest.Less(esversion.Of(g.Template.Version)))) {
@@ -32,6 +31,12 @@ func (p *planner) mayRunVersion(g *v1.SetGrant) *v1.Wait {
 		return p.cannotForm()
 	}
 	return cmp.Or(p.noThirdVersion(highest), p.everyDiskCurrent(highest), p.noCriticalDeprecations(), p.inUpgradeOrder(g))
+}
+
+// thirdVersion takes the versions that run, rising.
+func (p *planner) thirdVersion(running []esversion.Version) *v1.Wait {
+	return stalled(waiting(v1.ReasonUpgradeBlocked, "%s would be a third version beside %s and %s", p.want.Version, running[0], running[1]),
+		"Set spec.version to %s until that upgrade is over", running[len(running)-1])
 }
 
 // cannotForm lets a new version be the repair of a cluster that does not form. One that is merely

@@ -30,10 +30,14 @@ func (p *planner) crossingZen() bool {
 	}) != nil
 }
 
+// hasVoters reports whether the cluster is seen to elect as 7.0 and later do, whatever its templates say.
+func (p *planner) hasVoters() bool { return p.ES != nil && len(p.ES.Voters) > 0 }
+
 // notAcrossZen keeps the number of masters still while they run two election protocols. joining is the
 // set that would add one, or nil.
 func (p *planner) notAcrossZen(what string, joining *v1.SetGrant) *v1.Wait {
-	if !p.ledger.Zen1 || !p.crossingZen() && (joining == nil || esversion.Of(joining.Template.Version).Zen1()) {
+	crossing := p.crossingZen() || p.hasVoters()
+	if !p.ledger.Zen1 || !crossing && (joining == nil || esversion.Of(joining.Template.Version).Zen1()) {
 		return nil
 	}
 	w := waiting(v1.ReasonUpgradeOrder, "%s waits until the masters have been upgraded from 6.8", what)

@@ -70,12 +70,14 @@ func (m *monitor) noteLostReplica(drained string) {
 }
 
 // scaledAway checks what the StatefulSet controller is about to do: no shard has flowed back.
+// A lost primary can start on its old files in spite of the exclusion. Then the claim has to be kept.
 func (m *monitor) scaledAway(p *pod) {
 	if !slices.Contains(m.leaving, p.process) || !p.member() {
 		return
 	}
 	for _, s := range m.es.shards {
-		if s.on(p.process) && !slices.Contains(m.truth.wish.Overrides.AcceptDataLoss, p.Name) {
+		revived := s.copies[0].node == p.process && slices.Contains(m.es.excluded, p.Name)
+		if s.on(p.process) && !revived && !slices.Contains(m.truth.wish.Overrides.AcceptDataLoss, p.Name) {
 			m.violate("S11", "%s is scaled away with a copy of %s", p.Name, s.index)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 var obstacles = []func(*world) bool{
 	resume, correctTemplates, correctVersion, makeRoom, reopenIndices, allowExpansion, allowDisruption,
 	fixDeprecations, readmitNodes, readmitVoters, giveUpScratchData, lowerReplicas, dropAwareness, allowSurge, keepZen1Masters, repairAlone,
-	spareMoreNodes, finishUpgradeFirst, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims, leaveZen1Regardless,
+	spareMoreNodes, finishUpgradeFirst, discardUnjoinedClaims, vouchForVolumes, describeClaims, bringBackLastCopies, deleteKeptClaims, leaveZen1Regardless,
 	discardUnreadableDisks, correctStamps, addDataNode,
 }
 

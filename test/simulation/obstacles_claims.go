@@ -9,6 +9,18 @@ import (
 
 // The obstacles that lie in claims which have outlived their nodes.
 
+// discardUnjoinedClaims answers an operator that cannot tell whether a node that never joined 6.8 was a master.
+func discardUnjoinedClaims(w *world) (discarded bool) {
+	for _, c := range w.kube.claims.live() {
+		if w.kube.object().ledger == nil && w.es.uuid != "" && w.es.zen1 && c.Bound && c.disk.uuid == "" && !c.Terminating && w.kube.pod(c.Node) == nil {
+			discarded = true
+			w.kube.claims.delete(c)
+			w.happen("ADMIN", "deletes the claim of", c.Node)
+		}
+	}
+	return discarded
+}
+
 // vouchForVolumes answers an operator that has lost its ledger and finds claims without its stamp.
 func vouchForVolumes(w *world) bool {
 	unstamped := slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool { return c.Bound && c.Stamp.ClusterUUID == "" })

@@ -140,3 +140,29 @@ func TestMissingStorageClassThenDeleteAndReapply(t *testing.T) {
 		s.startAfresh(func(spec *spec) { spec.sets[0].missingClass = false })
 	})
 }
+
+func TestUnstampedClaimsDoNotComeBackAsZen1Masters(t *testing.T) {
+	play(t, cluster(v6, mixed("a", 1)), func(s *scenario) {
+		s.change(func(spec *spec) {
+			spec.sets = append(spec.sets, setSpec{name: "b", roles: ingestRoles, count: 2, flaw: badImage})
+		})
+		s.stalls(v1.ReasonImagePullFailed)
+		s.change(func(spec *spec) { *spec.set("b") = masters("b", 2) })
+		deleteAndReapply(s.world)
+		s.stalls(v1.ReasonUnknownVolumes, "b-0", "quorum")
+		s.Expect(discardUnjoinedClaims(s.world)).To(BeTrue())
+	})
+}
+
+func TestSetWithoutLedgerOrNodeSetGetsNoThirdVersion(t *testing.T) {
+	play(t, cluster(v7, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.upgradeTo(v8)
+		s.until(func() bool { return s.pod("d-1") != nil && s.pod("d-1").Version.Major == 8 && s.pod("d-1").Running })
+		loseStatus(s.world)
+		s.kube.nodeSets.delete(named(s.kube.nodeSets.live(), "m"))
+		s.upgradeTo(v8Patch)
+		s.stalls(v1.ReasonUpgradeBlocked, "third version")
+		s.Expect(s.kube.object().ledger).To(BeNil())
+		s.upgradeTo(v8)
+	})
+}

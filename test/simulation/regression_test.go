@@ -46,6 +46,14 @@ var pastFailures = map[string]string{
 	"a revert leaves the masters on two protocols":          "70369786462211,6,3,615,165245,0,2662,804367055",
 	"the cluster forms on 7 beside a master of 6.8":         "241892761534598,1201639209744,2585908,4925340801,16265",
 	"the only room for a drain waits for that drain":        "15126390481637867521,2536,15360082778421686,7493727145,263211663,87645,2322821130833,1,1,7,55",
+	"a primary starts on a node that is leaving":            "9956944260672760131,40,3,45,14,7,11197,536056632335",
+	"the status is lost after a leave is committed":         "4401945116814,3121976178448317,1996,192281,11699214681003806",
+	"the cluster forms on 7 after a revert to 6.8":          "8483841249378342,8937,149114,1",
+	"a lost NodeSet would get a third version":              "29363034,1,0,128641092,3,319,18446744073709551615,8309035960330,11",
+	"claims that never joined come back as masters":         "4500085538817,923075629,1,492019,18164,131,18446744073709551615",
+	"claims that never ran would be on the new list":        "21990341607426,775655,120,1680378215,1",
+	"the data role is given and taken back at once":         "96757027438642,164,7,4107351693,0,1,3808078161,10,436,3258731437",
+	"the budget falls under a granted batch":                "63921434449150069,251168370238,7746,252",
 }
 
 func TestPastFailures(t *testing.T) {

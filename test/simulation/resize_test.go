@@ -198,3 +198,16 @@ func TestRenameWithinMaxSurgeDrainsOneAtATime(t *testing.T) {
 		s.change(func(spec *spec) { spec.set("d").name = "z" })
 	}).inOrder("pod d-1 is gone", "pod z-1 is created", "Leave of d-0")
 }
+
+func TestClaimIsKeptIfAPrimaryStartedOnItAfterTheCommit(t *testing.T) {
+	play(t, cluster(v8, masters("m", 1), data("d", 3)), func(s *scenario) {
+		s.resize("d", 2)
+		s.until(func() bool { return s.granted("d") == 2 })
+		// The node still runs. As after the loss of its other copy, a primary starts on it and takes writes.
+		revived := s.placeIndex("d-2")
+		s.until(func() bool { return len(s.kube.object().ledger.Changes) == 0 })
+		s.Expect(s.kube.claim(node("d-2"))).To(HaveValue(HaveField("Stamp.Retired", true)))
+		s.resize("d", 3)
+		s.until(revived.green)
+	})
+}

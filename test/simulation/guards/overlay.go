@@ -20,7 +20,7 @@ const switchVariable = "REMOVED_GUARD"
 // Every function of the planner that returns a *v1.Wait is a guard, and without it nothing objects.
 // These are not: they word another's objection, or do work and only pass objections on.
 var notGuards = []string{
-	"waiting", "stalled", "gravest", "wouldLose", "unknownVolume", "otherClusters", "unlessOthersExclude",
+	"waiting", "stalled", "gravest", "wouldLose", "unknownVolume", "otherClusters", "unlessOthersExclude", "thirdVersion",
 	"bootstrap", "rebuild", "regain",
 }
 
@@ -29,7 +29,7 @@ var predicates = map[string]string{
 	"acceptsDataLoss": "true", "awaitsDatalessPod": "false", "barred": "true", "budgetsInForce": "true",
 	"discoverySynced": "true", "down": "true", "fewMasters": "true", "givenUp": "true", "indispensable": "false",
 	"disposable": "true", "masterless": "true", "neverFormed": "true", "neverHadDisk": "true", "outOfVoting": "true",
-	"ours": "true", "reliesOnExclusion": "false", "synced": "true", "wouldDowngrade": "false",
+	"mayHoldAPrimary": "false", "ours": "true", "reliesOnExclusion": "false", "synced": "true", "wouldDowngrade": "false",
 }
 
 type guard struct{ name, file string }
