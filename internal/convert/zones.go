@@ -10,7 +10,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/esconfig"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -140,7 +139,7 @@ func (c *conversion) convertZoneAwareness() {
 	}
 	push(ensure(c.spec(), "allocationAwareness"), "attributes", fromNodeLabel(zoneAttribute, label))
 	c.eachSet(c.yieldToZone)
-	c.eachSet(c.moveAwareness)
+	c.eachSet(c.moveZoneAwareness)
 }
 
 // yieldToZone settles a set's own node.attr.zone, which cannot stand beside the attribute.
@@ -169,26 +168,45 @@ func (c *conversion) yieldToZone(path string, set object) {
 	}
 }
 
-// moveAwareness takes a set's list of awareness attributes out of its config, where it cannot stand
-// beside spec.allocationAwareness. The operator adds the host by itself.
-func (c *conversion) moveAwareness(path string, set object) {
-	awareness := child(c.spec(), "allocationAwareness")
+// moveZoneAwareness takes awareness of the zone out of a set's config, where it cannot stand beside
+// spec.allocationAwareness. Awareness of other attributes stays.
+func (c *conversion) moveZoneAwareness(path string, set object) {
+	const keyForced = "cluster.routing.allocation.awareness.force." + zoneAttribute + ".values"
+	zone := named(child(c.spec(), "allocationAwareness"), "attributes", zoneAttribute)
+	var others []string
 	takeSettings(set, "config", "", func(key string, value any) bool {
-		list, isText := value.(string)
-		if items, isList := value.([]any); isList {
-			list, isText = strings.Join(strings.Fields(strings.Trim(fmt.Sprint(items), "[]")), ","), true
-		}
-		if key != esconfig.KeyAwareness || !isText {
+		items := listItems(value)
+		switch {
+		case key == esconfig.KeyAwareness && slices.Contains(items, zoneAttribute):
+			others = slices.DeleteFunc(items, func(name string) bool { return name == zoneAttribute })
+			c.note(Rewritten, path+".config."+key, "awareness of %s is now in spec.allocationAwareness", zoneAttribute)
+		case key == keyForced && zone != nil && len(items) > 0:
+			for _, item := range items {
+				if forced, _ := zone["forcedValues"].([]any); !slices.Contains(forced, any(item)) {
+					push(zone, "forcedValues", item)
+				}
+			}
+			c.note(Rewritten, path+".config."+key, "is now the attribute's forcedValues")
+		default:
 			return false
 		}
-		for _, name := range esconfig.Text(list).Items() {
-			if name != v1.AttributeHost && named(awareness, "attributes", name) == nil {
-				push(awareness, "attributes", object{"name": name})
-			}
-		}
-		c.note(Rewritten, path+".config."+key, "is now in spec.allocationAwareness")
 		return true
 	})
+	if len(others) > 0 {
+		ensure(set, "config")[esconfig.KeyAwareness] = strings.Join(others, ",")
+	}
+}
+
+// listItems reads a setting that is a list, or text with commas.
+func listItems(value any) (items []string) {
+	if joined, isText := value.(string); isText {
+		return esconfig.Text(joined).Items()
+	}
+	list, _ := value.([]any)
+	for _, item := range list {
+		items = append(items, fmt.Sprint(item))
+	}
+	return items
 }
 
 // requireZones narrows every term of a set's node affinity, since a node has to match only one of them.

@@ -54,7 +54,10 @@ func (p *planner) gone(n *node) *v1.Wait {
 
 // mayHoldAPrimary reports whether a node that was shown to be empty may have been given data since. No
 // exclusion keeps a lost primary from starting on old files, and it can then take writes until the node stops.
-func (p *planner) mayHoldAPrimary(n *node) bool { return n.data() && p.allDataAccountedFor(n) != nil }
+func (p *planner) mayHoldAPrimary(n *node) bool {
+	hadData := n.data() || (n.claim != nil && n.claim.Stamp.Roles.Data()) // its set may have lost the role since
+	return hadData && (p.acceptsDataLoss(n) || p.allDataAccountedFor(n) != nil)
+}
 
 // releaseClaims deletes the claims that are known to be empty, and closes the leave once the data claim
 // is gone or retired.

@@ -77,10 +77,19 @@ func secureSettingsDigest(es *v1.Elasticsearch, changed bool) string {
 	switch {
 	case len(es.Spec.SecureSettings) == 0:
 		return ""
-	case changed || es.Status.SecureSettings == "":
+	case changed || es.Status.Orchestration == nil:
 		return "changed"
+	case es.Status.SecureSettings != "":
+		return es.Status.SecureSettings
 	}
-	return es.Status.SecureSettings
+	// An earlier release keeps it only in the grants.
+	digest, newest := "changed", int64(0)
+	for _, g := range es.Status.Orchestration.Sets {
+		if g.Sequence > newest && g.Template.SecureSettings != "" {
+			digest, newest = g.Template.SecureSettings, g.Sequence
+		}
+	}
+	return digest
 }
 
 // Summary is the forecast in a few lines, one for each kind of consequence.

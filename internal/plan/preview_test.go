@@ -136,6 +136,8 @@ func TestPreviewSeesSecureSettingsThatChangedDuringAPause(t *testing.T) {
 	g := NewWithT(t)
 	es := running(g, "{version: 8.19.21, secureSettings: [{secretName: keys}], nodeSets: [{name: a, count: 1}]}")
 	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", BeEmpty()))
+	es.Status.SecureSettings = ""
+	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", BeEmpty()), "the status of an earlier release")
 	es.Status.SecureSettings = "another"
 	g.Expect(plan.Preview(es, nil, false)).To(HaveField("Summary()", ConsistOf("will restart because of spec.secureSettings: c-es-a-0")))
 }

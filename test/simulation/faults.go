@@ -135,6 +135,7 @@ func deleteNodeSet(w *world) {
 
 // loseStatus is a restore of the Elasticsearch from a backup that leaves out its status.
 func loseStatus(w *world) {
+	w.monitor.ledgerLost()
 	w.kube.objects.update(w.kube.object(), func(o *object) { o.ledger, o.clusterUUID = nil, "" })
 	w.happen("FAULT", "the status is lost")
 }
@@ -144,6 +145,7 @@ func deleteAndReapply(w *world) {
 	k := &w.kube
 	s := *k.object().spec
 	w.happen("USER", "deletes the Elasticsearch")
+	w.monitor.ledgerLost()
 	deleteAll(&k.objects)
 	deleteAll(&k.nodeSets)
 	deleteAll(&k.statefulSets)

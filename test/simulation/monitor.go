@@ -29,6 +29,8 @@ type monitor struct {
 	unrestorable bool
 	// blind is whether the operator has had to start pods without knowing what steers allocation.
 	blind bool
+	// unstamped holds the disks that were ahead of their claims' stamps when the ledger was lost.
+	unstamped []*disk
 	// announced holds the reasons of the warnings that the operator has given.
 	announced []string
 	// lastStall is the last wait that asked for a person.

@@ -84,3 +84,12 @@ func (m *monitor) started(p *pod) {
 		m.violate("S14", "%s starts on its shards without the attribute that steers allocation", p.Name)
 	}
 }
+
+// ledgerLost notes the disks on which a pod may run a version that nothing else records.
+func (m *monitor) ledgerLost() {
+	for _, c := range m.kube.claims.live() {
+		if p := m.kube.pod(c.Node); c.Stamp.Version.Less(c.disk.version) || (p != nil && c.Stamp.Version.Less(p.Version)) {
+			m.unstamped = append(m.unstamped, c.disk)
+		}
+	}
+}

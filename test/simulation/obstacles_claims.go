@@ -141,7 +141,8 @@ func discardUnreadableDisks(w *world) (discarded bool) {
 // Its log names the version, which goes on the claim by hand.
 func correctStamps(w *world) (corrected bool) {
 	for _, p := range w.kube.pods.live() {
-		if c := w.kube.claim(p.Name); c != nil && p.Problem != nil && c.Stamp.ClusterUUID != "" && c.Stamp.Version.Less(c.disk.version) {
+		c := w.kube.claim(p.Name)
+		if c != nil && p.Problem != nil && c.Stamp.ClusterUUID != "" && c.Stamp.Version.Less(c.disk.version) && slices.Contains(w.monitor.unstamped, c.disk) {
 			corrected = true
 			w.kube.claims.update(c, func(c *claim) { c.Stamp.Version = c.disk.version })
 			w.happen("ADMIN", "corrects the version on the claim of", c.Node)

@@ -211,3 +211,16 @@ func TestClaimIsKeptIfAPrimaryStartedOnItAfterTheCommit(t *testing.T) {
 		s.until(revived.green)
 	})
 }
+
+func TestThatClaimIsKeptEvenIfItsSetHasLostTheDataRole(t *testing.T) {
+	play(t, cluster(v8, masters("m", 1), data("a", 2), data("d", 2)), func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("d").count, spec.set("d").roles = 1, ingestRoles })
+		s.until(func() bool { return s.granted("d") == 1 })
+		s.Expect(s.template("d").Roles).To(Equal(ingestRoles))
+		revived := s.placeIndex("d-1")
+		s.until(func() bool { return s.pod("d-1") == nil && len(s.kube.object().ledger.Changes) == 0 })
+		s.Expect(s.kube.claim(node("d-1"))).To(HaveValue(HaveField("Stamp.Retired", true)))
+		s.change(func(spec *spec) { *spec.set("d") = data("d", 2) })
+		s.until(revived.green)
+	})
+}

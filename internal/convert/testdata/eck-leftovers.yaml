@@ -38,11 +38,16 @@ spec:
   - name: east
     count: 3
     zoneAwareness: {}
-    config: {node.attr.zone: "${ZONE}", node.attr.rack: r1, cluster.routing.allocation.awareness.attributes: "k8s_node_name,zone,rack"}
+    config:
+      node.attr.zone: ${ZONE}
+      node.attr.rack: r1
+      cluster.routing.allocation.awareness.attributes: k8s_node_name,zone,rack
+      cluster.routing.allocation.awareness.force.zone.values: east,west
+      cluster.routing.allocation.awareness.force.rack.values: r1,r2
     podTemplate: {spec: {containers: [{name: elasticsearch, env: [{name: ZONE, value: east}]}]}}
   - name: anywhere
     count: 2
-    config: {node.attr.rack: r2, cluster: {routing.allocation.awareness.attributes: [zone, rack]}}
+    config: {node.attr.rack: r2, cluster: {routing.allocation.awareness.attributes: [k8s_node_name, zone, rack]}}
 ---
 apiVersion: elasticsearch.k8s.elastic.co/v1alpha1
 kind: Elasticsearch
