@@ -67,6 +67,7 @@ func TestResize(t *testing.T) {
 		s.Change(dataNodes(3), harness.Moves{})
 	})
 
+	c.Run("a primary starts on a node whose leave is committed", dataNodes(3), keepsARevivedPrimary)
 	c.Run("a NodeSet is deleted by hand", dataNodes(3), survivesNodeSetDeletion)
 	c.Run("a grant is edited by hand", dataNodes(3), ignoresEditedGrant)
 	c.Run("kubectl scale on a set with a count", dataNodes(3), revertsScale)
