@@ -162,7 +162,11 @@ type refusal struct{ error }
 // obstacle turns an error that a retry will not cure into the reason for a wait.
 func obstacle(err error) (v1.Wait, bool) {
 	if _, ok := errors.AsType[*refusal](err); ok {
-		return v1.Wait{Reason: v1.ReasonPodRefused, Message: err.Error(), Remedy: "Correct the node set's podTemplate or volumeClaimTemplates"}, true
+		return v1.Wait{
+			Reason:  v1.ReasonPodRefused,
+			Message: err.Error(),
+			Remedy:  "Correct the node set's podTemplate or volumeClaimTemplates, or the policy that refuses its StatefulSet",
+		}, true
 	}
 	return owned.Obstacle(err)
 }

@@ -27,11 +27,17 @@ func keepsARevivedPrimary(s *harness.Scenario) {
 	put := func(path, format string, args ...any) {
 		s.Call(http.MethodPut, "/"+index+path, fmt.Sprintf(format, args...), nil)
 	}
+	lose := func(node string) {
+		s.Expect(s.Kube.Delete(s.T.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: node}})).To(Succeed())
+	}
 	put("", `{"settings": {"number_of_shards": 1, "number_of_replicas": 1, "routing.allocation.include._name": %q}}`, staying)
 	put("/_settings", `{"routing.allocation.include._name": "%s,%s"}`, staying, leaving)
 	s.AwaitGreen()
 	put("/_settings", `{"routing.allocation.enable": "primaries"}`)
-	s.Call(http.MethodPost, "/_cluster/reroute", fmt.Sprintf(`{"commands": [{"cancel": {"index": %q, "shard": 0, "node": %q}}]}`, index, leaving), nil)
+	// A replica that a restart leaves unassigned stays in sync, and on disk, until the next write.
+	lose(leaving)
+	s.AwaitNotReady()
+	s.Settle(harness.Moves{Restart: []string{leaving}})
 
 	thaw := freezeStatefulSets(s)
 	s.Edit(dataNodes(2))
@@ -39,7 +45,7 @@ func keepsARevivedPrimary(s *harness.Scenario) {
 	s.Expect(s.Get().Status.Orchestration.Changes).To(ConsistOf(And(HaveField("Stage", v1.StageCommitted), HaveField("EmptyClaims", HaveLen(1)))))
 
 	s.ExpectOutage()
-	s.Expect(s.Kube.Delete(s.T.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: staying}})).To(Succeed())
+	lose(staying)
 	s.Eventually(s.Shards).WithArguments(index).Should(ContainElement(And(HaveField("Node", leaving), HaveField("State", "STARTED"))))
 	put("/_doc/last", `{"text": "only on the node that is leaving"}`)
 
