@@ -29,7 +29,7 @@ var drainRemedies = map[string]string{
 func (p *planner) drainProgress(n *node) *v1.Wait {
 	stuck, ok := p.ES.Routing.Stuck[n.name]
 	upgrading := func(m *node) bool {
-		return m.staying() && m.data() && m.pod != nil && m.pod.Version.Less(esversion.Of(m.grant.Template.Version))
+		return m.staying() && m.data() && m.pod != nil && m.pod.Version.Less(esversion.Of(m.grant.Template.Version)) && !p.awaitsALeave(m)
 	}
 	if !ok || p.roomComing() || (stuck.Decider == "node_version" && p.find(upgrading) != nil) {
 		return waiting(v1.ReasonDraining, "%s is draining; shards left: %d", n.name, n.shards)
@@ -37,6 +37,12 @@ func (p *planner) drainProgress(n *node) *v1.Wait {
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
 	return stalled(waiting(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, n.name, strings.TrimRight(stuck.Explanation, ". ")),
 		"%s; or revert the change", remedy)
+}
+
+// awaitsALeave reports whether a node restarts only once the other master has left, so that its restart
+// cannot be what makes room for that master's shards.
+func (p *planner) awaitsALeave(n *node) bool {
+	return n.pod != nil && p.upgradesWhole(n) && p.find(func(m *node) bool { return m.master() && m.granted() && !m.staying() }) != nil
 }
 
 // retryBlockedDrains calls nobody about shards that were refused under settings which this plan changes.
@@ -60,10 +66,7 @@ func (p *planner) dataNodesInFlux() bool {
 // roomComing also counts the data nodes that are yet to be added, to get their role or to lose their bar,
 // unless those are themselves waiting for old nodes to go.
 func (p *planner) roomComing() bool {
-	masterLeaves := p.find(func(n *node) bool { return n.master() && n.granted() && !n.staying() }) != nil
-	gainsRole := func(n *node) bool {
-		return n.staying() && n.data() && !n.roles().Data() && (!masterLeaves || !p.upgradesWhole(n))
-	}
+	gainsRole := func(n *node) bool { return n.staying() && n.data() && !n.roles().Data() && !p.awaitsALeave(n) }
 	surgeRoom := p.surgeRoom() > 0 || p.find((*node).pastCommit) != nil
 	growing := func(want desired.Set) bool {
 		g := p.ledger.Set(want.Name)

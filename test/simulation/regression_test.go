@@ -54,6 +54,7 @@ var pastFailures = map[string]string{
 	"claims that never ran would be on the new list":        "21990341607426,775655,120,1680378215,1",
 	"the data role is given and taken back at once":         "96757027438642,164,7,4107351693,0,1,3808078161,10,436,3258731437",
 	"the budget falls under a granted batch":                "63921434449150069,251168370238,7746,252",
+	"a drain and an upgrade wait for each other":            "7862075801299505,650827051,11,400185949713",
 }
 
 func TestPastFailures(t *testing.T) {
