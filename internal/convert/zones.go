@@ -171,7 +171,6 @@ func (c *conversion) yieldToZone(path string, set object) {
 // moveZoneAwareness takes awareness of the zone out of a set's config, where it cannot stand beside
 // spec.allocationAwareness. Awareness of other attributes stays.
 func (c *conversion) moveZoneAwareness(path string, set object) {
-	const keyForced = "cluster.routing.allocation.awareness.force." + zoneAttribute + ".values"
 	zone := named(child(c.spec(), "allocationAwareness"), "attributes", zoneAttribute)
 	var others []string
 	takeSettings(set, "config", "", func(key string, value any) bool {
@@ -180,7 +179,7 @@ func (c *conversion) moveZoneAwareness(path string, set object) {
 		case key == esconfig.KeyAwareness && slices.Contains(items, zoneAttribute):
 			others = slices.DeleteFunc(items, func(name string) bool { return name == zoneAttribute })
 			c.note(Rewritten, path+".config."+key, "awareness of %s is now in spec.allocationAwareness", zoneAttribute)
-		case key == keyForced && zone != nil && len(items) > 0:
+		case key == esconfig.KeyForced(zoneAttribute) && zone != nil && len(items) > 0:
 			for _, item := range items {
 				if forced, _ := zone["forcedValues"].([]any); !slices.Contains(forced, any(item)) {
 					push(zone, "forcedValues", item)

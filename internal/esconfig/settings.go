@@ -89,3 +89,8 @@ const (
 	// AttributePrefix is followed by an attribute's name.
 	AttributePrefix = "node.attr."
 )
+
+// KeyForced is the setting that holds the forced values of an awareness attribute.
+func KeyForced(attribute string) string {
+	return "cluster.routing.allocation.awareness.force." + attribute + ".values"
+}

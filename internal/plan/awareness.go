@@ -9,11 +9,7 @@ import (
 	"github.com/shardwright/shardwright/internal/esconfig"
 )
 
-const settingAwareness = "cluster.routing.allocation.awareness.attributes"
-
-func settingForced(attribute string) string {
-	return "cluster.routing.allocation.awareness.force." + attribute + ".values"
-}
+const settingAwareness = esconfig.KeyAwareness
 
 // writeAwareness switches attributes on and off. A data node that lacks one that is on can neither
 // receive nor keep shards, so each goes on last and off first.
@@ -23,13 +19,13 @@ func (p *planner) writeAwareness(edit *settingsEdit) {
 	for _, a := range p.want.Awareness {
 		if slices.Contains(splitList(inForce), a.Name) || !p.blocked(p.allReport(a.Name)) {
 			on = append(on, a.Name)
-			edit.list(settingForced(a.Name), noteForcedPrefix+a.Name, a.Forced)
+			edit.list(esconfig.KeyForced(a.Name), noteForcedPrefix+a.Name, a.Forced)
 		}
 	}
 	for _, notes := range []map[string]string{p.ES.Persistent, p.ES.Transient} {
 		for key := range notes {
 			if name, ok := strings.CutPrefix(key, noteForcedPrefix); ok && !slices.Contains(on, name) {
-				edit.list(settingForced(name), key, nil)
+				edit.list(esconfig.KeyForced(name), key, nil)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shardwright/shardwright/internal/esconfig"
 	"github.com/shardwright/shardwright/internal/esstate"
 )
 
@@ -160,14 +161,7 @@ func (l *layer) restore(key, note, value string) {
 	l.reset(note)
 }
 
-func splitList(value string) (items []string) {
-	for item := range strings.SplitSeq(value, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
+func splitList(value string) []string { return esconfig.Text(value).Items() }
 
 func without(items, drop []string) []string {
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(drop, item) })

@@ -97,7 +97,7 @@ func (c *check) clashingAwareness(s *set, name string) {
 	if listed, _ := s.merged.List(esconfig.KeyAwareness); slices.Contains(listed, name) {
 		c.refuse(s.settingPath(esconfig.KeyAwareness), "%.70q is also in spec.allocationAwareness: remove it here", name)
 	}
-	forced := "cluster.routing.allocation.awareness.force." + name + ".values"
+	forced := esconfig.KeyForced(name)
 	if _, clash := s.merged[forced]; clash {
 		c.refuse(s.settingPath(forced), "%.70q is in spec.allocationAwareness: move these values to its forcedValues", name)
 	}
