@@ -176,6 +176,13 @@ type UpdateStrategy struct {
 	// RestartBy names an awareness attribute. Data nodes that share its value restart together.
 	// +kubebuilder:validation:MaxLength=128
 	RestartBy string `json:"restartBy,omitempty"`
+
+	// Canary holds a roll after its first node, for a time or until a person approves it.
+	Canary *Canary `json:"canary,omitempty"`
+
+	// Windows are the only times at which planned restarts begin. Without any, they begin at once.
+	// +kubebuilder:validation:MaxItems=32
+	Windows []Window `json:"windows,omitempty"`
 }
 
 // ChangeBudget bounds a change. A negative number means no bound.

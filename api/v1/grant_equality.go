@@ -9,7 +9,15 @@ import (
 // Equal reports whether two grants are the same in every field.
 func (g *Grant) Equal(o *Grant) bool {
 	return g.Sequence == o.Sequence && g.Size == o.Size && g.Revision == o.Revision &&
-		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims)
+		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims) && g.LastGood.equal(o.LastGood)
+}
+
+func (l *LastGood) equal(o *LastGood) bool {
+	if l == nil || o == nil {
+		return l == o
+	}
+	return l.Revision == o.Revision && l.Template.Equal(&o.Template) &&
+		l.SameConfig == o.SameConfig && l.SamePodTemplate == o.SamePodTemplate && l.HandingOver == o.HandingOver
 }
 
 // Equal reports whether two templates are the same in every field.

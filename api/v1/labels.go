@@ -20,6 +20,8 @@ const (
 const (
 	// AnnotationRestart restarts an Elasticsearch, or one NodeSet, whenever it gets a new value.
 	AnnotationRestart = "shardwright.io/restart"
+	// AnnotationApprove lets the change go on whose value, which status.rollout.approve gives, it holds.
+	AnnotationApprove = "shardwright.io/approve"
 	// AnnotationRotateCA replaces the certificate authorities whenever it gets a new value.
 	AnnotationRotateCA = "shardwright.io/rotate-ca"
 	// AnnotationAdoptVolumes, if "true", starts nodes on claims that the operator has not stamped.

@@ -21,8 +21,12 @@ type Orchestration struct {
 	Sets []SetGrant `json:"sets,omitempty"`
 	// Changes are the open changes. A node has at most one, besides a demotion.
 	Changes []Change `json:"changes,omitempty"`
-	// HighestVersion is the highest version on which a node has started.
+	// HighestVersion is the highest version on which a node has joined, or may have.
 	HighestVersion string `json:"highestVersion,omitempty"`
+	// Reverted are the nodes that have yet to join again since their upgrade was taken back.
+	Reverted []RevertedNode `json:"reverted,omitempty"`
+	// Approved names the change that a person has approved, while it rolls.
+	Approved string `json:"approved,omitempty"`
 	// Zen1 is true until the cluster has been seen to elect its master as 7.0 and later do.
 	Zen1 bool `json:"zen1,omitempty"`
 	// StartingOver is true while the pods of a cluster that could not form are stopped, to start again smaller.
@@ -68,6 +72,8 @@ type SetGrant struct {
 	// Unprovisioned is true if the set's pods could not start and none of its claims has been bound or has a data source.
 	// Its claims can then still be changed at will.
 	Unprovisioned bool `json:"unprovisioned,omitempty"`
+	// Trial is present until the template has proved itself.
+	Trial *Trial `json:"trial,omitempty"`
 }
 
 // Set finds a set's entry. It returns nil if there is none, or no ledger.
@@ -95,6 +101,8 @@ type Grant struct {
 	Template NodeTemplate `json:"template"`
 	// Claims are each node's claims, the default one included.
 	Claims []ClaimTemplate `json:"claims,omitempty"`
+	// LastGood is what lost pods come back on while the template is on trial.
+	LastGood *LastGood `json:"lastGood,omitempty"`
 }
 
 // NodeTemplate is a set's part of the spec in canonical form, so that two ways to write one thing are equal.

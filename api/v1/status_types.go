@@ -51,6 +51,9 @@ type ElasticsearchStatus struct {
 	Waits []Wait `json:"waits,omitempty"`
 	// Progress measures the change under way.
 	Progress *Progress `json:"progress,omitempty"`
+	// Rollout says what a roll is waiting for, where that is a window or a canary.
+	// +optional
+	Rollout RolloutStatus `json:"rollout,omitzero"`
 	// ElectedMaster is the name of the elected master.
 	ElectedMaster string `json:"electedMaster,omitempty"`
 	// Nodes are the members of the cluster.

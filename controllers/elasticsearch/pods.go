@@ -71,6 +71,7 @@ func readPod(pod *corev1.Pod) model.Pod {
 		Ephemeral:   desired.DataIsEphemeral(pod.Spec.Volumes),
 	}
 	for _, c := range pod.Status.ContainerStatuses {
+		out.Restarts += c.RestartCount
 		if c.Name == names.Container {
 			if out.Running = c.State.Running != nil; out.Running {
 				out.NotReadySince = c.State.Running.StartedAt.Time

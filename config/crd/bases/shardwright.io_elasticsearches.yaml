@@ -1467,6 +1467,22 @@ spec:
               updateStrategy:
                 description: UpdateStrategy sets the pace of changes.
                 properties:
+                  canary:
+                    description: Canary holds a roll after its first node, for a time
+                      or until a person approves it.
+                    properties:
+                      approval:
+                        description: Approval is Manual to wait after the soak until
+                          a person approves the change, or Automatic, which is the
+                          default.
+                        maxLength: 32
+                        type: string
+                      soak:
+                        description: Soak is how long that node has to stay a member,
+                          ready and without a restart. It is a duration such as 10m.
+                        maxLength: 32
+                        type: string
+                    type: object
                   changeBudget:
                     description: ChangeBudget bounds how far a change may stray from
                       the wanted number of nodes.
@@ -1488,6 +1504,34 @@ spec:
                       that share its value restart together.
                     maxLength: 128
                     type: string
+                  windows:
+                    description: Windows are the only times at which planned restarts
+                      begin. Without any, they begin at once.
+                    items:
+                      description: Window is a recurring span of time in which planned
+                        restarts may begin.
+                      properties:
+                        duration:
+                          description: Duration is how long the window stays open,
+                            such as 4h or 2d.
+                          maxLength: 32
+                          type: string
+                        start:
+                          description: Start is a cron expression of five fields,
+                            such as "0 2 * * SAT".
+                          maxLength: 256
+                          type: string
+                        timeZone:
+                          description: TimeZone is a name such as Europe/Paris. The
+                            default is UTC.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - duration
+                      - start
+                      type: object
+                    maxItems: 32
+                    type: array
                 type: object
               version:
                 description: Version is the Elasticsearch version, from 6.8.0 to 9.x.
@@ -1667,6 +1711,10 @@ spec:
                       - since
                       type: object
                     type: array
+                  approved:
+                    description: Approved names the change that a person has approved,
+                      while it rolls.
+                    type: string
                   changes:
                     description: Changes are the open changes. A node has at most
                       one, besides a demotion.
@@ -1736,13 +1784,31 @@ spec:
                     type: string
                   highestVersion:
                     description: HighestVersion is the highest version on which a
-                      node has started.
+                      node has joined, or may have.
                     type: string
                   masterlessSince:
                     description: MasterlessSince is when every master was first seen
                       running without electing one of them.
                     format: date-time
                     type: string
+                  reverted:
+                    description: Reverted are the nodes that have yet to join again
+                      since their upgrade was taken back.
+                    items:
+                      description: RevertedNode has started on a version on which
+                        no node joined, and that was then taken back.
+                      properties:
+                        node:
+                          description: Node is the name of the node and of its pod.
+                          type: string
+                        version:
+                          description: Version may have upgraded its disk.
+                          type: string
+                      required:
+                      - node
+                      - version
+                      type: object
+                    type: array
                   sequence:
                     description: Sequence rises with every decision.
                     format: int64
@@ -1776,6 +1842,138 @@ spec:
                             - spec
                             type: object
                           type: array
+                        lastGood:
+                          description: LastGood is what lost pods come back on while
+                            the template is on trial.
+                          properties:
+                            handingOver:
+                              description: HandingOver is true for the moment in which
+                                the StatefulSet has the new template, to make the
+                                pods that try it.
+                              type: boolean
+                            revision:
+                              description: Revision is a digest of the whole template.
+                              type: string
+                            sameConfig:
+                              description: SameConfig is true if the config is that
+                                of the new template.
+                              type: boolean
+                            samePodTemplate:
+                              description: SamePodTemplate is true if the pod template
+                                is that of the new template.
+                              type: boolean
+                            template:
+                              description: Template lacks the parts that are the same
+                                in the new template, because they can be large.
+                              properties:
+                                attributes:
+                                  description: Attributes are the set's own and the
+                                    cluster's defaults, sorted by name.
+                                  items:
+                                    description: Attribute is a node.attr.* setting
+                                      and the source of its value.
+                                    properties:
+                                      name:
+                                        description: Name is what follows "node.attr.".
+                                        maxLength: 128
+                                        type: string
+                                      value:
+                                        description: Value is a literal.
+                                        maxLength: 256
+                                        type: string
+                                      valueFrom:
+                                        description: ValueFrom takes the value from
+                                          the pod or its Kubernetes node.
+                                        properties:
+                                          fieldRef:
+                                            description: FieldRef is a field of the
+                                              pod, as in the downward API.
+                                            properties:
+                                              fieldPath:
+                                                description: FieldPath is the field,
+                                                  such as spec.nodeName or metadata.labels['team'].
+                                                maxLength: 512
+                                                type: string
+                                            required:
+                                            - fieldPath
+                                            type: object
+                                          nodeLabel:
+                                            description: NodeLabel is a label of the
+                                              Kubernetes node on which the pod runs.
+                                            properties:
+                                              key:
+                                                description: Key is the label's key,
+                                                  such as topology.kubernetes.io/zone.
+                                                maxLength: 317
+                                                type: string
+                                            required:
+                                            - key
+                                            type: object
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                                clusterRestart:
+                                  description: ClusterRestart is the last value of
+                                    the restart annotation on the Elasticsearch.
+                                  type: string
+                                config:
+                                  description: Config is the user's settings as a
+                                    JSON object with flat keys.
+                                  type: string
+                                distribution:
+                                  description: Distribution is a build of Elasticsearch.
+                                  enum:
+                                  - Default
+                                  - OSS
+                                  type: string
+                                https:
+                                  description: HTTPS is whether HTTP is served over
+                                    TLS.
+                                  type: boolean
+                                image:
+                                  type: string
+                                podTemplate:
+                                  description: PodTemplate is the user's pod template
+                                    as JSON.
+                                  type: string
+                                roles:
+                                  description: Roles are the roles that the config
+                                    amounts to, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                secureSettings:
+                                  description: SecureSettings is a keyed digest of
+                                    the keystore's content, or empty without one.
+                                  type: string
+                                setRestart:
+                                  description: SetRestart is the last value of the
+                                    restart annotation on the NodeSet.
+                                  type: string
+                                snapshotClaims:
+                                  description: SnapshotClaims names the claims that
+                                    are mounted for snapshot repositories, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                spreadOver:
+                                  description: SpreadOver holds the keys of the node
+                                    labels behind awareness attributes, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                version:
+                                  type: string
+                              required:
+                              - image
+                              - version
+                              type: object
+                          required:
+                          - revision
+                          - template
+                          type: object
                         name:
                           description: Name is the set's name in the spec.
                           type: string
@@ -1899,6 +2097,67 @@ spec:
                           - image
                           - version
                           type: object
+                        trial:
+                          description: Trial is present until the template has proved
+                            itself.
+                          properties:
+                            attempt:
+                              description: Attempt is the ledger's sequence when the
+                                trial began, failed or was begun again. An approval
+                                names it.
+                              format: int64
+                              type: integer
+                            canary:
+                              description: Canary is the first of them that was seen
+                                to be a ready member.
+                              properties:
+                                node:
+                                  description: Node is the name of the node and of
+                                    its pod.
+                                  type: string
+                                podUID:
+                                  description: PodUID is the pod.
+                                  type: string
+                                restarts:
+                                  description: Restarts is how often its containers
+                                    had restarted by then.
+                                  format: int32
+                                  type: integer
+                                since:
+                                  description: Since is when its soak began.
+                                  format: date-time
+                                  type: string
+                              required:
+                              - node
+                              - podUID
+                              - since
+                              type: object
+                            failure:
+                              description: Failure says why the trial has stopped,
+                                where the pods no longer show that.
+                              type: string
+                            nodes:
+                              description: Nodes have been given the template.
+                              items:
+                                description: TrialNode is a node that has been given
+                                  a template on trial.
+                                properties:
+                                  name:
+                                    description: Name is the name of the node and
+                                      of its pod.
+                                    type: string
+                                  wasDown:
+                                    description: |-
+                                      WasDown is the reason for which it was down on the last good template, if it was. Such a node cannot show
+                                      that the new template is bad by failing in the same way.
+                                    type: string
+                                required:
+                                - name
+                                type: object
+                              type: array
+                          required:
+                          - attempt
+                          type: object
                         unprovisioned:
                           description: |-
                             Unprovisioned is true if the set's pods could not start and none of its claims has been bound or has a data source.
@@ -1951,6 +2210,25 @@ spec:
                 required:
                 - settledNodes
                 - totalNodes
+                type: object
+              rollout:
+                description: Rollout says what a roll is waiting for, where that is
+                  a window or a canary.
+                properties:
+                  approve:
+                    description: |-
+                      Approve is the value for the annotation shardwright.io/approve. It lets a change go on that awaits
+                      approval, or has one that has failed tried again.
+                    type: string
+                  nextWindow:
+                    description: NextWindow is when the next window opens.
+                    format: date-time
+                    type: string
+                  soakEnds:
+                    description: SoakEnds is when the canary will have run for long
+                      enough.
+                    format: date-time
+                    type: string
                 type: object
               secureSettings:
                 description: SecureSettings is a keyed digest of the keystore's content.
@@ -3495,6 +3773,10 @@ spec:
                       - since
                       type: object
                     type: array
+                  approved:
+                    description: Approved names the change that a person has approved,
+                      while it rolls.
+                    type: string
                   changes:
                     description: Changes are the open changes. A node has at most
                       one, besides a demotion.
@@ -3564,13 +3846,31 @@ spec:
                     type: string
                   highestVersion:
                     description: HighestVersion is the highest version on which a
-                      node has started.
+                      node has joined, or may have.
                     type: string
                   masterlessSince:
                     description: MasterlessSince is when every master was first seen
                       running without electing one of them.
                     format: date-time
                     type: string
+                  reverted:
+                    description: Reverted are the nodes that have yet to join again
+                      since their upgrade was taken back.
+                    items:
+                      description: RevertedNode has started on a version on which
+                        no node joined, and that was then taken back.
+                      properties:
+                        node:
+                          description: Node is the name of the node and of its pod.
+                          type: string
+                        version:
+                          description: Version may have upgraded its disk.
+                          type: string
+                      required:
+                      - node
+                      - version
+                      type: object
+                    type: array
                   sequence:
                     description: Sequence rises with every decision.
                     format: int64
@@ -3604,6 +3904,138 @@ spec:
                             - spec
                             type: object
                           type: array
+                        lastGood:
+                          description: LastGood is what lost pods come back on while
+                            the template is on trial.
+                          properties:
+                            handingOver:
+                              description: HandingOver is true for the moment in which
+                                the StatefulSet has the new template, to make the
+                                pods that try it.
+                              type: boolean
+                            revision:
+                              description: Revision is a digest of the whole template.
+                              type: string
+                            sameConfig:
+                              description: SameConfig is true if the config is that
+                                of the new template.
+                              type: boolean
+                            samePodTemplate:
+                              description: SamePodTemplate is true if the pod template
+                                is that of the new template.
+                              type: boolean
+                            template:
+                              description: Template lacks the parts that are the same
+                                in the new template, because they can be large.
+                              properties:
+                                attributes:
+                                  description: Attributes are the set's own and the
+                                    cluster's defaults, sorted by name.
+                                  items:
+                                    description: Attribute is a node.attr.* setting
+                                      and the source of its value.
+                                    properties:
+                                      name:
+                                        description: Name is what follows "node.attr.".
+                                        maxLength: 128
+                                        type: string
+                                      value:
+                                        description: Value is a literal.
+                                        maxLength: 256
+                                        type: string
+                                      valueFrom:
+                                        description: ValueFrom takes the value from
+                                          the pod or its Kubernetes node.
+                                        properties:
+                                          fieldRef:
+                                            description: FieldRef is a field of the
+                                              pod, as in the downward API.
+                                            properties:
+                                              fieldPath:
+                                                description: FieldPath is the field,
+                                                  such as spec.nodeName or metadata.labels['team'].
+                                                maxLength: 512
+                                                type: string
+                                            required:
+                                            - fieldPath
+                                            type: object
+                                          nodeLabel:
+                                            description: NodeLabel is a label of the
+                                              Kubernetes node on which the pod runs.
+                                            properties:
+                                              key:
+                                                description: Key is the label's key,
+                                                  such as topology.kubernetes.io/zone.
+                                                maxLength: 317
+                                                type: string
+                                            required:
+                                            - key
+                                            type: object
+                                        type: object
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                                clusterRestart:
+                                  description: ClusterRestart is the last value of
+                                    the restart annotation on the Elasticsearch.
+                                  type: string
+                                config:
+                                  description: Config is the user's settings as a
+                                    JSON object with flat keys.
+                                  type: string
+                                distribution:
+                                  description: Distribution is a build of Elasticsearch.
+                                  enum:
+                                  - Default
+                                  - OSS
+                                  type: string
+                                https:
+                                  description: HTTPS is whether HTTP is served over
+                                    TLS.
+                                  type: boolean
+                                image:
+                                  type: string
+                                podTemplate:
+                                  description: PodTemplate is the user's pod template
+                                    as JSON.
+                                  type: string
+                                roles:
+                                  description: Roles are the roles that the config
+                                    amounts to, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                secureSettings:
+                                  description: SecureSettings is a keyed digest of
+                                    the keystore's content, or empty without one.
+                                  type: string
+                                setRestart:
+                                  description: SetRestart is the last value of the
+                                    restart annotation on the NodeSet.
+                                  type: string
+                                snapshotClaims:
+                                  description: SnapshotClaims names the claims that
+                                    are mounted for snapshot repositories, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                spreadOver:
+                                  description: SpreadOver holds the keys of the node
+                                    labels behind awareness attributes, sorted.
+                                  items:
+                                    type: string
+                                  type: array
+                                version:
+                                  type: string
+                              required:
+                              - image
+                              - version
+                              type: object
+                          required:
+                          - revision
+                          - template
+                          type: object
                         name:
                           description: Name is the set's name in the spec.
                           type: string
@@ -3727,6 +4159,67 @@ spec:
                           - image
                           - version
                           type: object
+                        trial:
+                          description: Trial is present until the template has proved
+                            itself.
+                          properties:
+                            attempt:
+                              description: Attempt is the ledger's sequence when the
+                                trial began, failed or was begun again. An approval
+                                names it.
+                              format: int64
+                              type: integer
+                            canary:
+                              description: Canary is the first of them that was seen
+                                to be a ready member.
+                              properties:
+                                node:
+                                  description: Node is the name of the node and of
+                                    its pod.
+                                  type: string
+                                podUID:
+                                  description: PodUID is the pod.
+                                  type: string
+                                restarts:
+                                  description: Restarts is how often its containers
+                                    had restarted by then.
+                                  format: int32
+                                  type: integer
+                                since:
+                                  description: Since is when its soak began.
+                                  format: date-time
+                                  type: string
+                              required:
+                              - node
+                              - podUID
+                              - since
+                              type: object
+                            failure:
+                              description: Failure says why the trial has stopped,
+                                where the pods no longer show that.
+                              type: string
+                            nodes:
+                              description: Nodes have been given the template.
+                              items:
+                                description: TrialNode is a node that has been given
+                                  a template on trial.
+                                properties:
+                                  name:
+                                    description: Name is the name of the node and
+                                      of its pod.
+                                    type: string
+                                  wasDown:
+                                    description: |-
+                                      WasDown is the reason for which it was down on the last good template, if it was. Such a node cannot show
+                                      that the new template is bad by failing in the same way.
+                                    type: string
+                                required:
+                                - name
+                                type: object
+                              type: array
+                          required:
+                          - attempt
+                          type: object
                         unprovisioned:
                           description: |-
                             Unprovisioned is true if the set's pods could not start and none of its claims has been bound or has a data source.
@@ -3779,6 +4272,25 @@ spec:
                 required:
                 - settledNodes
                 - totalNodes
+                type: object
+              rollout:
+                description: Rollout says what a roll is waiting for, where that is
+                  a window or a canary.
+                properties:
+                  approve:
+                    description: |-
+                      Approve is the value for the annotation shardwright.io/approve. It lets a change go on that awaits
+                      approval, or has one that has failed tried again.
+                    type: string
+                  nextWindow:
+                    description: NextWindow is when the next window opens.
+                    format: date-time
+                    type: string
+                  soakEnds:
+                    description: SoakEnds is when the canary will have run for long
+                      enough.
+                    format: date-time
+                    type: string
                 type: object
               secureSettings:
                 description: SecureSettings is a keyed digest of the keystore's content.

@@ -90,6 +90,137 @@ spec:
                       - spec
                       type: object
                     type: array
+                  lastGood:
+                    description: LastGood is what lost pods come back on while the
+                      template is on trial.
+                    properties:
+                      handingOver:
+                        description: HandingOver is true for the moment in which the
+                          StatefulSet has the new template, to make the pods that
+                          try it.
+                        type: boolean
+                      revision:
+                        description: Revision is a digest of the whole template.
+                        type: string
+                      sameConfig:
+                        description: SameConfig is true if the config is that of the
+                          new template.
+                        type: boolean
+                      samePodTemplate:
+                        description: SamePodTemplate is true if the pod template is
+                          that of the new template.
+                        type: boolean
+                      template:
+                        description: Template lacks the parts that are the same in
+                          the new template, because they can be large.
+                        properties:
+                          attributes:
+                            description: Attributes are the set's own and the cluster's
+                              defaults, sorted by name.
+                            items:
+                              description: Attribute is a node.attr.* setting and
+                                the source of its value.
+                              properties:
+                                name:
+                                  description: Name is what follows "node.attr.".
+                                  maxLength: 128
+                                  type: string
+                                value:
+                                  description: Value is a literal.
+                                  maxLength: 256
+                                  type: string
+                                valueFrom:
+                                  description: ValueFrom takes the value from the
+                                    pod or its Kubernetes node.
+                                  properties:
+                                    fieldRef:
+                                      description: FieldRef is a field of the pod,
+                                        as in the downward API.
+                                      properties:
+                                        fieldPath:
+                                          description: FieldPath is the field, such
+                                            as spec.nodeName or metadata.labels['team'].
+                                          maxLength: 512
+                                          type: string
+                                      required:
+                                      - fieldPath
+                                      type: object
+                                    nodeLabel:
+                                      description: NodeLabel is a label of the Kubernetes
+                                        node on which the pod runs.
+                                      properties:
+                                        key:
+                                          description: Key is the label's key, such
+                                            as topology.kubernetes.io/zone.
+                                          maxLength: 317
+                                          type: string
+                                      required:
+                                      - key
+                                      type: object
+                                  type: object
+                              required:
+                              - name
+                              type: object
+                            type: array
+                          clusterRestart:
+                            description: ClusterRestart is the last value of the restart
+                              annotation on the Elasticsearch.
+                            type: string
+                          config:
+                            description: Config is the user's settings as a JSON object
+                              with flat keys.
+                            type: string
+                          distribution:
+                            description: Distribution is a build of Elasticsearch.
+                            enum:
+                            - Default
+                            - OSS
+                            type: string
+                          https:
+                            description: HTTPS is whether HTTP is served over TLS.
+                            type: boolean
+                          image:
+                            type: string
+                          podTemplate:
+                            description: PodTemplate is the user's pod template as
+                              JSON.
+                            type: string
+                          roles:
+                            description: Roles are the roles that the config amounts
+                              to, sorted.
+                            items:
+                              type: string
+                            type: array
+                          secureSettings:
+                            description: SecureSettings is a keyed digest of the keystore's
+                              content, or empty without one.
+                            type: string
+                          setRestart:
+                            description: SetRestart is the last value of the restart
+                              annotation on the NodeSet.
+                            type: string
+                          snapshotClaims:
+                            description: SnapshotClaims names the claims that are
+                              mounted for snapshot repositories, sorted.
+                            items:
+                              type: string
+                            type: array
+                          spreadOver:
+                            description: SpreadOver holds the keys of the node labels
+                              behind awareness attributes, sorted.
+                            items:
+                              type: string
+                            type: array
+                          version:
+                            type: string
+                        required:
+                        - image
+                        - version
+                        type: object
+                    required:
+                    - revision
+                    - template
+                    type: object
                   revision:
                     description: Revision is a digest of the template. A pod with
                       another revision is outdated.

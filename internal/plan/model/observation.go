@@ -82,6 +82,8 @@ type Pod struct {
 	// Started is whether the Elasticsearch container has ever run in it, and Running whether it does now.
 	Started, Running bool
 	Terminating      bool
+	// Restarts is how often its containers have been started again.
+	Restarts int32
 	// Ready is whether Services send it requests. If not, NotReadyCause says why where Kubernetes does.
 	Ready         bool
 	NotReadySince time.Time
