@@ -182,7 +182,15 @@ type UpdateStrategy struct {
 
 	// Windows are the only times at which planned restarts begin. Without any, they begin at once.
 	// +kubebuilder:validation:MaxItems=32
-	Windows []Window `json:"windows,omitempty"`
+	Windows *[]Window `json:"windows,omitempty"` // A pointer, so that programs can go on comparing two strategies with ==.
+}
+
+// WindowList is the windows, of which there may be none.
+func (s *UpdateStrategy) WindowList() []Window {
+	if s.Windows == nil {
+		return nil
+	}
+	return *s.Windows
 }
 
 // ChangeBudget bounds a change. A negative number means no bound.

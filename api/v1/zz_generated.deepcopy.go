@@ -1963,8 +1963,12 @@ func (in *UpdateStrategy) DeepCopyInto(out *UpdateStrategy) {
 	}
 	if in.Windows != nil {
 		in, out := &in.Windows, &out.Windows
-		*out = make([]Window, len(*in))
-		copy(*out, *in)
+		*out = new([]Window)
+		if **in != nil {
+			in, out := *in, *out
+			*out = make([]Window, len(*in))
+			copy(*out, *in)
+		}
 	}
 }
 

@@ -2,8 +2,11 @@
 package desired
 
 import (
+	"time"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
+	"github.com/shardwright/shardwright/internal/spec/schedule"
 )
 
 // Inputs is what shapes a cluster besides its Elasticsearch object.
@@ -40,6 +43,10 @@ type Cluster struct {
 	// MaxUnavailable and MaxSurge are nil where the spec is silent, and negative for no bound.
 	MaxUnavailable, MaxSurge *int32
 	RestartBy                string
+	// Canary is the zero value without one.
+	Canary Canary
+	// Windows is empty if planned restarts may begin at any time.
+	Windows schedule.Windows
 	// RetainClaims keeps the claims of nodes that have left.
 	RetainClaims bool
 	// OwnPDBs is whether the operator's disruption budgets are in use.
@@ -69,6 +76,16 @@ type Set struct {
 	Claims []v1.ClaimTemplate
 }
 
+// Canary is what a roll waits for after the first node of a set.
+type Canary struct {
+	Soak time.Duration
+	// Manual is whether a person has to approve the change.
+	Manual bool
+}
+
+// Wanted reports whether there is anything to wait for.
+func (c Canary) Wanted() bool { return c.Soak > 0 || c.Manual }
+
 // Awareness is an attribute that steers allocation.
 type Awareness struct {
 	Name   string
@@ -82,6 +99,7 @@ type Overrides struct {
 	AcceptDataLoss     []string
 	IgnoreDeprecations string
 	SkipSnapshot       string
+	Approve            string
 }
 
 // Set finds a set by name. It returns nil if the spec has none.

@@ -27,6 +27,7 @@ func overrides(annotations map[string]string) Overrides {
 		NewCluster:         strings.TrimSpace(annotations[v1.AnnotationNewCluster]),
 		AcceptDataLoss:     esconfig.Text(annotations[v1.AnnotationAcceptDataLoss]).Items(),
 		IgnoreDeprecations: strings.TrimSpace(annotations[v1.AnnotationIgnoreDeprecations]),
+		Approve:            strings.TrimSpace(annotations[v1.AnnotationApprove]),
 		SkipSnapshot:       strings.TrimSpace(annotations[v1.AnnotationSkipSnapshot]),
 	}
 }
