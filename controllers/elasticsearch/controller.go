@@ -90,14 +90,14 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	p := &pass{reconciler: r, es: es, session: r.sessions.of(es)}
 	if p.session.superseded(es) {
-		return ctrl.Result{RequeueAfter: cacheLag}, nil
+		return ctrl.Result{RequeueAfter: orchestrate.CacheLag}, nil
 	}
 	again, err := p.run(ctx)
 	switch {
 	case errors.Is(err, owned.ErrOwnerGone):
 		return ctrl.Result{}, nil
 	case apierrors.IsConflict(err):
-		return ctrl.Result{RequeueAfter: cacheLag}, nil
+		return ctrl.Result{RequeueAfter: orchestrate.CacheLag}, nil
 	case err != nil:
 		metrics.Failed(request.NamespacedName)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/shardwright/shardwright/internal/es/esconfig"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/render"
 	"github.com/shardwright/shardwright/internal/spec/desired"
@@ -58,7 +59,7 @@ func (p *pass) findPodProblems(ctx context.Context, _ reader, o *model.Observati
 		pod := p.seen.pods[o.Pods[i].Name]
 		problem, recheckAfter := problemOf(pod, claims[pod.Name], o.Now)
 		o.Pods[i].Problem = cmp.Or(p.missingValue(pod, configs[pod.Labels[v1.LabelNodeSet]]), problem)
-		p.seen.recheckAfter = sooner(p.seen.recheckAfter, recheckAfter)
+		p.seen.recheckAfter = orchestrate.Sooner(p.seen.recheckAfter, recheckAfter)
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/shardwright/shardwright/internal/kube/clusterlock"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/kube/secretwatch"
+	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/security/credentials"
 )
 
@@ -68,7 +69,7 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: waitingPasses,
 			// The default backs off for a quarter of an hour, which would leave a restart half-way.
-			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](cacheLag, settledPoll),
+			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](orchestrate.CacheLag, orchestrate.SettledPoll),
 		}).
 		For(&v1.Elasticsearch{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: changedByOthers})).
 		WatchesRawSource(referenced.Source())

@@ -1,0 +1,86 @@
+package orchestrate
+
+import (
+	"slices"
+	"time"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan"
+	"github.com/shardwright/shardwright/internal/plan/model"
+)
+
+// Kubernetes sends an event when something changes, but Elasticsearch has to be polled.
+const (
+	// CacheLag is the delay after a pass that has just written, or has found the cache out of date.
+	CacheLag = 100 * time.Millisecond
+	// changingPoll applies while Elasticsearch is expected to make progress.
+	changingPoll = 700 * time.Millisecond
+	// stalledPoll applies while a person is needed, or a write is failing.
+	stalledPoll = 5 * time.Second
+	// SettledPoll keeps the health and the PDBs of a settled cluster current.
+	SettledPoll = 15 * time.Second
+	// idlePoll applies while no pod runs, so that there is no node to ask.
+	idlePoll = 2 * time.Minute
+	// slowClusterBackoff multiplies the time that a pass waited for Elasticsearch. The next poll comes no sooner
+	// than that, so that a cluster that answers slowly is not asked without a pause.
+	slowClusterBackoff = 3
+)
+
+// Circumstances is what the controller knows of a pass beyond its Outcome.
+type Circumstances struct {
+	// Conflicted is whether a write met a conflict.
+	Conflicted bool
+	// InvalidAndIdle is whether the spec is invalid and no pod runs.
+	InvalidAndIdle bool
+	// OwnWaits is whether the controller has waits besides the planner's, such as a missing Secret or a failed write.
+	OwnWaits bool
+	// Phase is the phase that the pass has reported.
+	Phase v1.Phase
+	// RecheckAfter is how long until some pod's problem has lasted long enough to be reported differently. Zero means never.
+	RecheckAfter time.Duration
+	// ESWaitTime is how long the pass waited for Elasticsearch.
+	ESWaitTime time.Duration
+	// RenewAt is when the next certificate is to be renewed. Zero means never.
+	RenewAt time.Time
+}
+
+// RequeueAfter is how long to wait for the next pass if no event comes.
+func (o *Outcome) RequeueAfter(c Circumstances) time.Duration {
+	var delay time.Duration
+	switch {
+	case c.Conflicted:
+		return CacheLag
+	case c.InvalidAndIdle:
+		delay = idlePoll // Only an edit helps an invalid spec, and an edit sends an event.
+	case c.OwnWaits && (len(o.Failures) > 0 || !changesInProgress(&o.Plan)):
+		delay = stalledPoll
+	case !slices.ContainsFunc(o.Observation.Pods, func(pod model.Pod) bool { return pod.Running }):
+		delay = idlePoll
+	case o.Plan.Acts() && len(o.Failures) == 0:
+		return CacheLag
+	case o.Plan.Settled():
+		delay = SettledPoll
+	case c.Phase == v1.PhaseStalled && !changesInProgress(&o.Plan), c.Phase == v1.PhasePaused:
+		delay = stalledPoll
+	default:
+		delay = changingPoll
+	}
+	delay = max(Sooner(delay, c.RecheckAfter), min(slowClusterBackoff*c.ESWaitTime, SettledPoll))
+	if !c.RenewAt.IsZero() {
+		delay = min(delay, max(c.RenewAt.Sub(o.Observation.Now), time.Second))
+	}
+	return delay
+}
+
+// Sooner is the shorter of two delays, where zero is never.
+func Sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
+
+// changesInProgress reports whether safe work goes on beside a stall.
+func changesInProgress(next *plan.Plan) bool {
+	return next.Ledger != nil && slices.ContainsFunc(next.Ledger.Changes, func(c v1.Change) bool { return c.Stage != v1.StageDraining })
+}
