@@ -13,6 +13,8 @@ import (
 	"github.com/robfig/cron/v3"
 )
 
+const day = 24 * time.Hour
+
 // Cron is a cron expression in a time zone.
 type Cron struct {
 	wallClock cron.Schedule
@@ -35,12 +37,16 @@ func ParseCron(expression string, zone *time.Location) (Cron, error) {
 	if strings.Contains(expression, "TZ=") {
 		return Cron{}, errors.New("names a time zone: put that in timeZone")
 	}
-	parsed, err := cron.ParseStandard(expression)
+	parsed, err := cron.ParseStandard(sundayAsZero(expression))
 	if err != nil {
 		return Cron{}, fmt.Errorf("is not a cron expression (%w): "+form, err)
 	}
-	if _, fixed := parsed.(*cron.SpecSchedule); !fixed {
+	times, fixed := parsed.(*cron.SpecSchedule)
+	if !fixed {
 		return Cron{}, errors.New("gives an interval, and no times: " + form)
+	}
+	if times.Minute == 0 || times.Hour == 0 {
+		return Cron{}, errors.New("names no time of day: " + form)
 	}
 	// A leap year comes within the five years that the library looks ahead.
 	if parsed.Next(time.Unix(0, 0).UTC()).IsZero() {
@@ -49,13 +55,18 @@ func ParseCron(expression string, zone *time.Location) (Cron, error) {
 	return Cron{parsed, zone}, nil
 }
 
-// Next is the first scheduled time after t. A time that the clocks skip in spring is moved by an hour,
-// and one that they repeat in autumn counts once.
-func (c Cron) Next(t time.Time) time.Time {
-	for wall := in(time.UTC, t.In(c.zone)); ; {
+// Next is the first scheduled time after t. A time that the clocks skip in spring is moved on by as much as
+// they jump, and one that they repeat in autumn counts the first time only.
+func (c Cron) Next(t time.Time) (next time.Time) {
+	// Just after a jump, a skipped time may still be ahead although the clock already shows a later one.
+	wall := t.UTC().Add(min(c.offset(t), c.offset(t.Add(-day))))
+	for {
 		wall = c.wallClock.Next(wall)
-		if next := in(c.zone, wall); wall.IsZero() || next.After(t) {
-			return next.UTC()
+		if wall.IsZero() || !next.IsZero() && wall.After(next.Add(c.offset(next))) {
+			return next
+		}
+		if at := c.instant(wall); at.After(t) && (next.IsZero() || at.Before(next)) {
+			next = at
 		}
 	}
 }
@@ -68,14 +79,24 @@ func (c Cron) Last(since, now time.Time) (last time.Time) {
 	return last
 }
 
-// in gives the reading of t's clock to another zone.
-func in(zone *time.Location, t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
+// instant is when the zone's clocks show wall, which is written as a time in UTC. time.Date would not do:
+// around a change of the clocks, it errs to one side east of UTC and to the other side west of it.
+func (c Cron) instant(wall time.Time) time.Time {
+	before, after := c.offset(wall.Add(-day)), c.offset(wall.Add(day))
+	if c.offset(wall.Add(-before)) != before && c.offset(wall.Add(-after)) == after {
+		return wall.Add(-after)
+	}
+	return wall.Add(-before)
+}
+
+// offset is how far the zone's clocks are ahead of UTC at t.
+func (c Cron) offset(t time.Time) time.Duration {
+	_, seconds := t.In(c.zone).Zone()
+	return time.Duration(seconds) * time.Second
 }
 
 // ParseAge reads a positive duration such as 720h or, as Elasticsearch writes it, 30d.
 func ParseAge(text string) (time.Duration, error) {
-	const day = 24 * time.Hour
 	age, err := time.ParseDuration(strings.TrimSpace(text))
 	if number, inDays := strings.CutSuffix(strings.TrimSpace(text), "d"); inDays {
 		var days int64
