@@ -78,6 +78,25 @@ func TestEditsWinOverTheStash(t *testing.T) {
 	}
 }
 
+func TestCanaryAndWindowsOutlastAWriteThroughV1beta1(t *testing.T) {
+	const (
+		rollout = `canary: {soak: 10m, approval: Manual}, windows: [{start: "0 2 * * SAT", duration: 4h, timeZone: Europe/Paris}]`
+		before  = `spec: {updateStrategy: {restartBy: zone, ` + rollout + `}, allocationAwareness: {attributes: [{name: zone}]}}`
+	)
+	for written, want := range map[string]string{
+		`{version: 8.19.21}`:                              `{version: 8.19.21, updateStrategy: {` + rollout + `}}`,
+		`{updateStrategy: {changeBudget: {maxSurge: 1}}}`: `{updateStrategy: {changeBudget: {maxSurge: 1}, ` + rollout + `}}`,
+	} {
+		g := NewWithT(t)
+		es := parse(g, before)
+		v1beta1.FromV1(es)
+		g.Expect(es.Object["spec"]).To(HaveKeyWithValue("updateStrategy", BeEmpty()))
+		es.Object["spec"] = parse(g, written).Object
+		v1beta1.ToV1(es)
+		g.Expect(es.Object["spec"]).To(Equal(parse(g, want).Object))
+	}
+}
+
 func TestSpellingIsKept(t *testing.T) {
 	g := NewWithT(t)
 	stable := parse(g, `

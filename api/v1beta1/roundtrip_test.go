@@ -48,7 +48,7 @@ func text(g Gomega, object runtime.Object) []byte {
 	return raw
 }
 
-// filler keeps to what the schema guarantees: names are unique in a list, and free-form fields are objects.
+// filler keeps to what the schema guarantees: names are unique in a list, no list is null, and free-form fields are objects.
 func filler(seed int64) *randfill.Filler {
 	unique := func(name *string, i int) { *name = fmt.Sprint(*name, "-", i) }
 	return fuzzer.FuzzerFor(metafuzzer.Funcs, rand.NewSource(seed), serializer.NewCodecFactory(runtime.NewScheme())).NumElements(1, 3).NilChance(0.3).Funcs(
@@ -58,6 +58,9 @@ func filler(seed int64) *randfill.Filler {
 		func(port *intstr.IntOrString, c randfill.Continue) { *port = intstr.FromInt32(c.Int31()) },
 		func(spec *v1.ElasticsearchSpec, c randfill.Continue) {
 			c.FillNoCustom(spec)
+			if spec.UpdateStrategy.WindowList() == nil {
+				spec.UpdateStrategy.Windows = nil
+			}
 			for i := range spec.NodeSets {
 				unique(&spec.NodeSets[i].Name, i)
 			}

@@ -22,6 +22,9 @@ const overflowField = "v1Fields"
 
 var onlyInV1 = []string{"config", "auth", "volumeClaimDeletePolicy", "paused", "transport", "snapshots"}
 
+// strategyOnlyInV1 is the same for updateStrategy, but for restartBy, which goes with its attribute.
+var strategyOnlyInV1 = []string{"canary", "windows"}
+
 // extract moves what only v1 has out of a spec. Entries of lists are stashed by name, never by position.
 func extract(spec object) object {
 	stash := object{}
@@ -31,7 +34,10 @@ func extract(spec object) object {
 
 	strategy := object{}
 	restartsBy := move(child(spec, "updateStrategy"), strategy, "restartBy")
-	if restartsBy {
+	for _, key := range strategyOnlyInV1 {
+		move(child(spec, "updateStrategy"), strategy, key)
+	}
+	if len(strategy) > 0 {
 		stash["updateStrategy"] = strategy
 	}
 
@@ -69,13 +75,19 @@ func restore(spec, stash object) {
 		}
 	}
 
+	strategy := object{}
+	for _, key := range strategyOnlyInV1 {
+		move(child(stash, "updateStrategy"), strategy, key)
+	}
 	if by, ok := child(stash, "updateStrategy")["restartBy"].(string); ok {
 		// It goes with its attribute: otherwise the removal is refused over a field that the client cannot see.
 		if removed := named(awareness(stash), by) != nil && named(attributes, by) == nil; !removed {
-			strategy := object{"restartBy": by}
-			maps.Copy(strategy, child(spec, "updateStrategy"))
-			spec["updateStrategy"] = strategy
+			strategy["restartBy"] = by
 		}
+	}
+	if len(strategy) > 0 {
+		maps.Copy(strategy, child(spec, "updateStrategy"))
+		spec["updateStrategy"] = strategy
 	}
 
 	for _, item := range items(spec, "nodeSets") {
