@@ -13,6 +13,7 @@ func Granted(es *v1.Elasticsearch) *Cluster {
 	c := policies(es)
 	c.Unusable = true
 	c.RestartBy = ""
+	_ = c.readRollout(&es.Spec.UpdateStrategy) // Validation reports what cannot be read.
 	for _, seen := range es.Status.Awareness {
 		if seen.Attribute != v1.AttributeHost && !steers(c.Awareness, seen.Attribute) {
 			c.Awareness = append(c.Awareness, Awareness{Name: seen.Attribute})

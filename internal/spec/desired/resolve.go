@@ -27,6 +27,9 @@ func Resolve(es *v1.Elasticsearch, in Inputs) (*Cluster, error) {
 	}
 	c := policies(es)
 	c.Version = version
+	if err := c.readRollout(&es.Spec.UpdateStrategy); err != nil {
+		return nil, err
+	}
 	c.Awareness = awareness(&es.Spec, configs)
 	c.Overrides = overrides(es.Annotations)
 	if before := es.Spec.Snapshots.BeforeUpgrade; before != nil {

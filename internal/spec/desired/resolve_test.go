@@ -102,8 +102,9 @@ func TestOverrides(t *testing.T) {
 	es.Annotations = map[string]string{
 		v1.AnnotationAdoptVolumes: "true", v1.AnnotationNewCluster: "uuid\n",
 		v1.AnnotationAcceptDataLoss: "a, b,", v1.AnnotationIgnoreDeprecations: "9.1.0", v1.AnnotationSkipSnapshot: "9.2.0",
+		v1.AnnotationApprove: " abc ",
 	}
-	NewWithT(t).Expect(resolve(t, es, Inputs{}).Overrides).To(Equal(Overrides{true, "uuid", []string{"a", "b"}, "9.1.0", "9.2.0"}))
+	NewWithT(t).Expect(resolve(t, es, Inputs{}).Overrides).To(Equal(Overrides{true, "uuid", []string{"a", "b"}, "9.1.0", "9.2.0", "abc"}))
 }
 
 func TestGrantedIgnoresTheSpecsSets(t *testing.T) {

@@ -17,6 +17,7 @@ const (
 	maxClaims              = 16
 	maxReferences          = 100
 	maxSecretEntries       = 256
+	maxWindows             = 32
 
 	maxConfigBytes      = 128 << 10
 	maxPodTemplateBytes = 128 << 10
@@ -49,6 +50,7 @@ func (c *check) withinLimits() bool {
 	c.atMost(specPath.Child("auth", "fileRealm"), len(c.spec.Auth.FileRealm), maxReferences)
 	c.atMost(specPath.Child("auth", "roles"), len(c.spec.Auth.Roles), maxReferences)
 	c.atMost(altNamesPath, len(c.spec.HTTP.TLS.SelfSignedCertificate.SubjectAltNames), maxReferences)
+	c.atMost(windowsPath, len(c.spec.UpdateStrategy.WindowList()), maxWindows)
 	c.atMost(secureSettingsPath, len(c.spec.SecureSettings), maxReferences)
 	for i, source := range c.spec.SecureSettings {
 		c.atMost(secureSettingsPath.Index(i).Child("entries"), len(source.Entries), maxSecretEntries)

@@ -46,15 +46,20 @@ var listIndex = regexp.MustCompile(`\[\d+\]`)
 // same field. It then records a warning. The value is whatever the rule judged; it is compared and
 // never shown. The result says whether an error was recorded.
 func (c *check) refuseNew(path *field.Path, value, format string, args ...any) (refused bool) {
-	f := finding{listIndex.ReplaceAllString(path.String(), "[]"), format, value}
-	if c.found == nil {
-		c.found = sets.New[finding]()
-	}
-	c.found.Insert(f)
-	if c.excused(f) {
+	if c.excused(c.note(path, value, format)) {
 		c.warn(path, "is admitted only because it is already stored: %s", fmt.Sprintf(format, args...))
 		return false
 	}
 	c.refuse(path, format, args...)
 	return true
+}
+
+// note records that this spec has a value, so that refuseNew excuses the same value in an edit of it.
+func (c *check) note(path *field.Path, value, rule string) finding {
+	f := finding{listIndex.ReplaceAllString(path.String(), "[]"), rule, value}
+	if c.found == nil {
+		c.found = sets.New[finding]()
+	}
+	c.found.Insert(f)
+	return f
 }

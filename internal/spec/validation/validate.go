@@ -56,6 +56,8 @@ func run(es *v1.Elasticsearch, opts Options, excused func(finding) bool) *check 
 	c.topology()
 	c.awareness()
 	c.updateStrategy()
+	c.canary()
+	c.windows()
 	c.disruptionBudget()
 	c.deletePolicy()
 	c.service()
