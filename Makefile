@@ -55,8 +55,9 @@ test: ## Run the unit, simulation and envtest suites.
 	assets=$$(hack/envtest-assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 20m ./...
 
 .PHONY: simulate
-simulate: ## Run the simulation over 100,000 histories.
-	go test ./test/simulation -run TestSimulation -timeout 0 -histories=100000
+simulate: ## Run the simulation over 100,000 histories from a new seed. Takes SEED and HISTORIES.
+	@seed=$(or $(SEED),$$((RANDOM << 15 | RANDOM))) && echo "SEED=$$seed" && \
+		go test ./test/simulation -v -run '^TestSimulation$$' -timeout 0 -seed=$$seed -histories=$(or $(HISTORIES),100000)
 
 .PHONY: guards
 guards: ## Remove each guard of the planner in turn, and name the test that then fails.

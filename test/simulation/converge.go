@@ -37,6 +37,7 @@ func (w *world) converge() {
 		if !slices.ContainsFunc(obstacles, func(remove func(*world) bool) bool { return remove(w) }) {
 			w.violate(ruleConverges, "nothing is in the way, and the cluster rests at %v", waits)
 		}
+		w.remedies++
 		if !stalled {
 			w.violate(ruleWaitsAreExplained, "the cluster needed a person, and said only %v", waits)
 		}

@@ -103,16 +103,21 @@ func (w *world) runUntil(done func() bool, rounds int) bool {
 	return done()
 }
 
-// run plays a history to its end, and writes it down.
-func (h history) run() (trace, script string, found *violation) {
-	w := newWorld(h[0])
-	w.trace, w.recording = &strings.Builder{}, &recorder{world: w}
-	found = guarded(func() {
+// play takes a new world through a history, to its end.
+func (h history) play(w *world) *violation {
+	return guarded(func() {
 		w.begin()
 		for i := 2; i <= len(h); i++ {
 			w.step(h[:i])
 		}
 		w.converge()
 	})
+}
+
+// run plays a history, and writes it down.
+func (h history) run() (trace, script string, found *violation) {
+	w := newWorld(h[0])
+	w.trace, w.recording = &strings.Builder{}, &recorder{world: w}
+	found = h.play(w)
 	return w.trace.String(), w.recording.script.String(), found
 }

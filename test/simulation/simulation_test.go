@@ -3,62 +3,112 @@ package simulation
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
+	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"pgregory.net/rapid"
 )
 
 var (
-	histories = flag.Int("histories", 2000, "how many histories TestSimulation runs")
+	histories = flag.Uint64("histories", 2000, "how many histories TestSimulation runs")
+	seed      = flag.Uint64("seed", 1, "the number from which TestSimulation draws its histories")
 	replay    = flag.String("history", "", "the seeds, joined by commas, of one history for TestSimulation to trace")
 )
 
 // meanEvents is the mean length of a history.
 const meanEvents = 6
 
+// TestSimulation runs histories on every core, and goes on past those that fail, unless -failfast is given.
+// It prints one line for each of them, and at the end the trace of the shortest.
 func TestSimulation(t *testing.T) {
-	g := NewWithT(t)
 	if *replay != "" {
 		h, err := parseHistory(*replay)
-		g.Expect(err).NotTo(HaveOccurred())
-		trace, script, found := h.run()
-		t.Log("\n" + trace + "\n" + script)
-		g.Expect(found).To(BeNil())
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		printTrace(t, h)
 		return
 	}
-	g.Expect(flag.Set("rapid.checks", strconv.Itoa(*histories))).To(Succeed())
-	g.Expect(flag.Set("rapid.steps", strconv.Itoa(meanEvents))).To(Succeed())
-	g.Expect(flag.Set("rapid.nofailfile", "true")).To(Succeed())
-	// The same code always meets the same histories, unless -rapid.seed asks for others.
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		g.Expect(flag.Set("rapid.seed", "1")).To(Succeed())
-	}
-
 	// The live heap is tiny, so by default most of the time would go to collecting it.
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 
-	seeds := rapid.Uint64()
-	rapid.Check(t, func(t *rapid.T) {
-		// Rapid favours small numbers, so one draw would start many histories from the same cluster.
-		h := history{seeds.Draw(t, "cluster") ^ seeds.Draw(t, "cluster")<<21 ^ seeds.Draw(t, "cluster")<<42}
-		w := newWorld(h[0])
-		check := func(f func()) {
-			if found := guarded(f); found != nil {
-				trace, script, _ := h.run()
-				t.Fatalf("%s\n%v\n\nRun it again with -history=%v\nOnce it passes, keep this script in %s:\n\n%s", trace, found, h, pastFailures, script)
+	var (
+		workers      sync.WaitGroup
+		next, helped atomic.Uint64
+		mutex        sync.Mutex
+		failures     []history
+	)
+	failFast := flag.Lookup("test.failfast").Value.String() == "true"
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= *histories; i = next.Add(1) {
+				h := drawHistory(*seed, i)
+				w := newWorld(h[0])
+				if found := h.try(w); found != nil {
+					h, found = h.shrink(found)
+					mutex.Lock()
+					failures = append(failures, h)
+					fmt.Printf("-history=%v %v\n", h, found)
+					mutex.Unlock()
+					if failFast {
+						next.Store(*histories)
+					}
+				} else if w.remedies > 0 {
+					helped.Add(1)
+				}
 			}
+		})
+	}
+	workers.Wait()
+	t.Logf("of %d histories from the seed %d, %d failed, and %d needed a remedy", *histories, *seed, len(failures), helped.Load())
+	if len(failures) > 0 {
+		t.Fail()
+		printTrace(t, slices.MinFunc(failures, func(a, b history) int { return len(a) - len(b) }))
+	}
+}
+
+func printTrace(t *testing.T, h history) {
+	trace, script, found := h.run()
+	t.Log("\n" + trace + "\n" + script)
+	if found != nil {
+		t.Errorf("%v\n\nRun it again with -history=%v\nOnce it passes, keep its script in %s.", found, h, pastFailures)
+	}
+}
+
+// drawHistory gives the same history for the same seed and number, whichever worker asks.
+func drawHistory(seed, number uint64) history {
+	random := rand.New(rand.NewPCG(seed, number))
+	h := history{random.Uint64()}
+	for random.IntN(meanEvents+1) > 0 {
+		h = append(h, uint64(random.Uint32()))
+	}
+	return h
+}
+
+// try takes a panic for one more failure, so that it does not end a long run. Replaying the history shows its stack.
+func (h history) try(w *world) (found *violation) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			found = &violation{"nothing panics", fmt.Sprint(cause)}
 		}
-		check(w.begin)
-		t.Repeat(map[string]func(*rapid.T){"event": func(t *rapid.T) {
-			h = append(h, seeds.Draw(t, "event"))
-			check(func() { w.step(h) })
-		}})
-		check(w.converge)
-	})
+	}()
+	return h.play(w)
+}
+
+// shrink leaves out each event without which the history still breaks the same rule.
+func (h history) shrink(found *violation) (history, *violation) {
+	for i := len(h) - 1; i > 0; i-- {
+		shorter := slices.Delete(slices.Clone(h), i, i+1)
+		if again := shorter.try(newWorld(h[0])); again != nil && again.rule == found.rule {
+			return shorter.shrink(again)
+		}
+	}
+	return h, found
 }
 
 // A script that did not say all that happened would make a regression test of something else.

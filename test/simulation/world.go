@@ -31,6 +31,8 @@ type world struct {
 	pace int
 	// calm is whether the history has nothing but sound edits.
 	calm bool
+	// remedies counts the remedies that the administrator has followed.
+	remedies int
 	// lagging holds every cache where it is.
 	lagging bool
 	// changes counts everything that has happened, so that a world at rest can be told.

@@ -38,7 +38,7 @@ func buildSuites(out, overlay string) ([]suite, error) {
 	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the tests: %w\n%s", err, output)
 	}
-	return append(suites, suiteOf(simulationDir, "-test.run=^TestSimulation$", fmt.Sprint("-histories=", *histories), "-rapid.seed=1", "-rapid.shrinktime=0s")), nil
+	return append(suites, suiteOf(simulationDir, "-test.run=^TestSimulation$", fmt.Sprint("-histories=", *histories))), nil
 }
 
 // failure is a test that failed, and the rule that it saw broken or else what went wrong.
