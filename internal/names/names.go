@@ -96,8 +96,18 @@ func OperatorSecret(cluster string) string { return prefix(cluster) + "operator"
 // NodeSecret names the Secret that every node mounts.
 func NodeSecret(cluster string) string { return prefix(cluster) + "node-files" }
 
-// Keystore names the Secret with one key per secure setting.
+// Keystore names the Secret with one key per secure setting, as they were when the cluster last settled.
 func Keystore(cluster string) string { return prefix(cluster) + "keystore" }
+
+// KeystoreOf names the Secret with the secure settings of one digest, which the pods of that digest mount.
+// Every other name of ours ends in a word, so this is never the name of another cluster's Secret.
+func KeystoreOf(cluster, digest string) string { return Keystore(cluster) + "-" + digest }
+
+// ParseKeystore is the inverse of KeystoreOf, for a digest of 32 hexadecimal digits.
+func ParseKeystore(cluster, secret string) (digest string, ok bool) {
+	digest, ok = strings.CutPrefix(secret, KeystoreOf(cluster, ""))
+	return digest, ok && len(digest) == 32 && strings.Trim(digest, "0123456789abcdef") == ""
+}
 
 // The keys of NodeSecret. The HTTP pair is there even while HTTP is plain, for pods that still serve TLS.
 const (

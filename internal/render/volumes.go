@@ -50,7 +50,7 @@ func (n node) volumes() []corev1.Volume {
 		add(volumeNodeFiles, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: names.NodeSecret(n.cluster)}})
 	}
 	if n.SecureSettings != "" {
-		add(volumeKeystore, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: names.Keystore(n.cluster)}})
+		add(volumeKeystore, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: names.KeystoreOf(n.cluster, n.SecureSettings)}})
 	}
 	for i, claim := range n.SnapshotClaims {
 		add(snapshotVolume(i), corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}})

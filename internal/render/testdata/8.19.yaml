@@ -390,7 +390,7 @@ spec:
           secretName: logs-es-node-files
       - name: shardwright-keystore
         secret:
-          secretName: logs-es-keystore
+          secretName: logs-es-keystore-digest
   updateStrategy:
     type: OnDelete
   volumeClaimTemplates:

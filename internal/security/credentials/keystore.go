@@ -4,27 +4,28 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
 )
 
-// annotationDigest is the keyed digest of the keystore Secret's data.
+// Secure settings are part of a template. Each content has a digest and a Secret of its own, which the pods of
+// that digest mount, so a pod never starts with settings that are newer than its template.
+//
+// The Secret without a digest in its name is the settled keystore. Pods made by earlier releases mount it, and
+// read it again after a reboot, so it takes new content only once every pod has started with that content.
+
+// annotationDigest is the keyed digest of a keystore Secret's data. A stand-in for lost data lacks it.
 const annotationDigest = "shardwright.io/secure-settings"
 
-// settingName is what both the keystore and a Secret's keys allow, less what would read as an option or a hidden file.
-var settingName = regexp.MustCompile(`^\w[-.\w]{0,252}$`)
-
-// keystoreUse is what the status says about the keystore.
+// keystoreUse is what the status says about the keystores.
 type keystoreUse struct {
-	// granted is the digest in a template of the ledger, if any has one.
-	granted string
+	// granted holds the digests in the ledger, those of the last good templates first.
+	granted []string
+	// wanted is the digest that the spec had in the last pass.
+	wanted string
 	// started is whether the ledger has templates.
 	started bool
 	// settled is whether every pod was made from them.
@@ -32,100 +33,170 @@ type keystoreUse struct {
 }
 
 func keystoreUseOf(es *v1.Elasticsearch) keystoreUse {
-	use := keystoreUse{settled: es.Status.Phase == v1.PhaseReady && es.Status.ObservedGeneration == es.Generation}
+	use := keystoreUse{wanted: es.Status.SecureSettings, settled: es.Status.Phase == v1.PhaseReady && es.Status.ObservedGeneration == es.Generation}
+	var lastGood, granted []string
 	if ledger := es.Status.Orchestration; ledger != nil {
 		for _, set := range ledger.Sets {
-			use.started, use.granted = true, cmp.Or(use.granted, set.Template.SecureSettings)
+			use.started, granted = true, append(granted, set.Template.SecureSettings)
+			if set.LastGood != nil {
+				use.settled, lastGood = false, append(lastGood, set.LastGood.Template.SecureSettings)
+			}
 		}
 	}
+	use.granted = distinct(lastGood, granted)
 	return use
 }
 
+// settledOn reports whether every pod has the digest, which is empty for no secure settings.
+func (u keystoreUse) settledOn(digest string) bool {
+	return u.settled && slices.Equal(u.granted, distinct([]string{digest}))
+}
+
+// keystores holds the secure settings by their digests.
+type keystores map[string]map[string][]byte
+
 // keystore writes the secure settings, and so settles whether all that pods mount exists.
 func (p *pass) keystore(ctx context.Context) error {
-	name, use := names.Keystore(p.es.Name), keystoreUseOf(p.es)
-	current := p.own(name)
-	digest := current.Annotations[annotationDigest]
+	use, known := keystoreUseOf(p.es), p.knownKeystores()
 	settings, usable := p.secureSettings()
+	var digest string
 	switch {
-	case !usable && digest == "":
-		// A new cluster waits, rather than start without its settings and restart for them.
-		p.result.SecureSettings, p.result.Complete = use.granted, use.started && use.granted == ""
-		return nil
 	case !usable:
-		settings = current.Data
-	case len(settings) == 0:
-		p.result.Complete = true
-		return p.retireKeystore(ctx, current, use)
-	case digest == "" || !maps.EqualFunc(settings, current.Data, bytes.Equal):
-		// The same data keeps its digest even under a new key, so that losing the key restarts nothing.
-		digest = p.vault.digestOf("keystore", settings)
-	}
-	err := p.save(ctx, name, settings, map[string]string{annotationDigest: digest})
-	if p.taken(err) {
-		p.result.SecureSettings = use.granted
-		return nil
-	}
-	p.result.SecureSettings, p.result.Complete = digest, true
-	return err
-}
-
-// retireKeystore deletes the Secret once no template and no pod can need it to start.
-func (p *pass) retireKeystore(ctx context.Context, current *corev1.Secret, use keystoreUse) error {
-	switch {
-	case current.Name == "" && use.granted != "":
-		// It went too early. An empty one lets pods of the old template start.
-		if err := p.save(ctx, names.Keystore(p.es.Name), nil, nil); !p.taken(err) {
+		// The last content that could be used stays in force.
+		digest = cmp.Or(use.wanted, cmp.Or(use.granted...), p.own(names.Keystore(p.es.Name)).Annotations[annotationDigest])
+		if settings = known[digest]; settings == nil {
+			// A new cluster waits, rather than start without its settings and restart for them.
+			p.result.SecureSettings, p.result.Complete = cmp.Or(use.granted...), use.started && len(use.granted) == 0
+			_, err := p.saveKeystores(ctx, use.granted, known, nil)
 			return err
 		}
-	case current.Name != "" && use.granted == "" && use.settled:
-		delete(p.secrets, current.Name)
-		return p.writer.Delete(ctx, p.es, current)
+	case len(settings) > 0:
+		digest = p.digestOf(settings, known, use)
+		known[digest] = settings
 	}
-	return nil
-}
 
-// secureSettings merges spec.secureSettings. For a setting in two Secrets, the later value counts.
-func (p *pass) secureSettings() (settings map[string][]byte, usable bool) {
-	settings, usable = map[string][]byte{}, true
-	for i, source := range p.es.Spec.SecureSettings {
-		if err := p.addSettings(settings, source); err != nil {
-			usable = false
-			p.unusable(fmt.Sprintf("spec.secureSettings[%d]", i), source.SecretName, err,
-				"Correct the Secret or its entries, or take it off the list. Until then the keystore stays as it was")
-		}
-	}
-	return settings, usable
-}
-
-func (p *pass) addSettings(settings map[string][]byte, source v1.SecretSource) error {
-	data, err := p.data(source.SecretName)
-	if err != nil {
+	complete, err := p.saveKeystores(ctx, distinct(use.granted, []string{digest}), known, settings)
+	if err != nil || !complete {
+		p.result.SecureSettings = cmp.Or(use.granted...)
 		return err
 	}
-	entries := source.Entries
-	if len(entries) == 0 {
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			entries = append(entries, v1.KeyToPath{Key: key})
+	p.result.SecureSettings, p.result.Complete = digest, true
+	if use.settledOn(digest) {
+		return p.settleKeystores(ctx, digest, known)
+	}
+	return p.holdSettledKeystore(ctx, cmp.Or(cmp.Or(use.granted...), digest), known)
+}
+
+// knownKeystores is the content that our Secrets still hold.
+func (p *pass) knownKeystores() keystores {
+	known := keystores{}
+	settled := p.own(names.Keystore(p.es.Name))
+	if digest := settled.Annotations[annotationDigest]; digest != "" {
+		known[digest] = settled.Data
+	}
+	for name := range p.secrets {
+		if digest, ok := names.ParseKeystore(p.es.Name, name); ok && p.own(name).Annotations[annotationDigest] == digest {
+			known[digest] = p.own(name).Data
 		}
 	}
-	for _, entry := range entries {
-		value, found := data[entry.Key]
-		setting := cmp.Or(entry.Path, entry.Key)
-		switch {
-		case !found:
-			return fmt.Errorf("it lacks the key %q", entry.Key)
-		case !settingName.MatchString(setting):
-			return fmt.Errorf("%q is not the name of a setting", setting)
+	return known
+}
+
+// digestOf gives the same data the same digest even under a new key. So losing the key restarts nothing, and
+// putting a Secret back gives the old revision again.
+func (p *pass) digestOf(settings map[string][]byte, known keystores, use keystoreUse) string {
+	fresh := p.vault.digestOf("keystore", settings)
+	for _, digest := range slices.Concat(use.granted, slices.Sorted(maps.Keys(known))) {
+		if digest == fresh || maps.EqualFunc(settings, known[digest], bytes.Equal) {
+			return digest
 		}
-		settings[setting] = append([]byte{}, value...) // Never nil, which a patch would read as a removal.
 	}
-	size := 0
-	for _, value := range settings {
-		size += len(value)
+	return fresh
+}
+
+// saveKeystores gives each digest its Secret, and reports whether none of their names is taken. If a digest's content
+// is lost, the settled keystore stands in for it, or else the present settings, so that its pods can still start.
+func (p *pass) saveKeystores(ctx context.Context, digests []string, known keystores, present map[string][]byte) (complete bool, err error) {
+	complete = true
+	for _, digest := range digests {
+		name := names.KeystoreOf(p.es.Name, digest)
+		if _, read := p.secrets[name]; !read {
+			if err := p.readOwn(ctx, name, false, p.live); err != nil {
+				return false, err
+			}
+		}
+		data := known[digest]
+		for _, standIn := range []map[string][]byte{p.own(name).Data, p.own(names.Keystore(p.es.Name)).Data, present} {
+			if data == nil {
+				data = standIn
+			}
+		}
+		if data == nil {
+			continue
+		}
+		if err := p.save(ctx, name, data, known.annotations(digest)); p.taken(err) {
+			complete = false
+		} else if err != nil {
+			return false, err
+		}
 	}
-	if size > corev1.MaxSecretSize {
-		return fmt.Errorf("with it, the settings take more than the %d MiB that a Secret holds", corev1.MaxSecretSize>>20)
+	return complete, nil
+}
+
+// holdSettledKeystore keeps the settled keystore as it is. One that is missing gets the content of the oldest digest in use.
+func (p *pass) holdSettledKeystore(ctx context.Context, oldest string, known keystores) error {
+	current := p.own(names.Keystore(p.es.Name))
+	digest, data := current.Annotations[annotationDigest], current.Data
+	switch {
+	case current.Name == "" && oldest == "":
+		return nil
+	case current.Name == "":
+		digest, data = oldest, p.own(names.KeystoreOf(p.es.Name, oldest)).Data
+	case known[digest] != nil:
+		data = known[digest]
+	}
+	return p.saveSettledKeystore(ctx, data, known.annotations(digest))
+}
+
+// settleKeystores makes a digest's content the settled keystore, and deletes the Secrets that no pod needs any more.
+func (p *pass) settleKeystores(ctx context.Context, digest string, known keystores) error {
+	for _, name := range slices.Sorted(maps.Keys(p.secrets)) {
+		other, ok := names.ParseKeystore(p.es.Name, name)
+		unused := ok && other != digest || name == names.Keystore(p.es.Name) && digest == ""
+		if secret := p.own(name); unused && secret.Name != "" {
+			delete(p.secrets, name)
+			if err := p.writer.Delete(ctx, p.es, secret); err != nil {
+				return err
+			}
+		}
+	}
+	if digest == "" {
+		return nil
+	}
+	return p.saveSettledKeystore(ctx, known[digest], known.annotations(digest))
+}
+
+func (p *pass) saveSettledKeystore(ctx context.Context, data map[string][]byte, annotations map[string]string) error {
+	if err := p.save(ctx, names.Keystore(p.es.Name), data, annotations); !p.taken(err) {
+		return err
 	}
 	return nil
+}
+
+// annotations are those of a Secret for a digest. Only the true content is marked with it.
+func (k keystores) annotations(digest string) map[string]string {
+	if k[digest] == nil {
+		return nil
+	}
+	return map[string]string{annotationDigest: digest}
+}
+
+// distinct joins lists of digests in their order, without repeats and without the empty digest.
+func distinct(lists ...[]string) (digests []string) {
+	for _, digest := range slices.Concat(lists...) {
+		if digest != "" && !slices.Contains(digests, digest) {
+			digests = append(digests, digest)
+		}
+	}
+	return digests
 }

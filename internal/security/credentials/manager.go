@@ -7,6 +7,7 @@
 package credentials
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -94,8 +95,8 @@ func (m *Manager) Reconcile(ctx context.Context, es *v1.Elasticsearch, extras Ex
 }
 
 func (m *Manager) reconcile(ctx context.Context, es *v1.Elasticsearch, extras Extras, now time.Time, last *memo, live bool) (Result, error) {
-	p := &pass{Manager: m, es: es, extras: extras, now: now, last: last, secrets: map[string]*corev1.Secret{}, provided: map[string]*corev1.Secret{}}
-	if err := p.read(ctx, live); err != nil {
+	p := &pass{Manager: m, es: es, extras: extras, now: now, last: last, live: live, secrets: map[string]*corev1.Secret{}, provided: map[string]*corev1.Secret{}}
+	if err := p.read(ctx); err != nil {
 		return Result{}, err
 	}
 	if !last.answers(p) {
@@ -123,7 +124,10 @@ func (m *Manager) Access(ctx context.Context, es *v1.Elasticsearch) (Result, err
 			*secret = corev1.Secret{}
 		}
 	}
-	result := Result{SecureSettings: keystore.Annotations[annotationDigest], Complete: node.Data != nil || !es.Spec.Distribution.Secured()}
+	result := Result{
+		SecureSettings: cmp.Or(es.Status.SecureSettings, keystore.Annotations[annotationDigest]),
+		Complete:       node.Data != nil || !es.Spec.Distribution.Secured(),
+	}
 	authority, err := pki.DecodeAuthority(operator.Data[keyHTTPCA])
 	if err != nil {
 		return result, nil // There is no access to be had, as with OSS.

@@ -2,6 +2,7 @@ package credentials
 
 import (
 	"crypto/tls"
+	"fmt"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,8 +31,7 @@ type memo struct {
 type inputs struct {
 	generation                   int64
 	rotation, adopt, clusterUUID string
-	sets                         string
-	keystore                     keystoreUse
+	sets, keystore               string
 }
 
 func inputsOf(es *v1.Elasticsearch) inputs {
@@ -40,7 +40,7 @@ func inputsOf(es *v1.Elasticsearch) inputs {
 		rotation:    es.Annotations[v1.AnnotationRotateCA],
 		adopt:       es.Annotations[v1.AnnotationAdoptVolumes],
 		clusterUUID: es.Status.ClusterUUID,
-		keystore:    keystoreUseOf(es),
+		keystore:    fmt.Sprint(keystoreUseOf(es)),
 		sets:        setsKey(es),
 	}
 }

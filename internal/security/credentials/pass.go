@@ -25,6 +25,8 @@ type pass struct {
 	extras Extras
 	now    time.Time
 	last   *memo
+	// live is whether to read past the cache.
+	live bool
 	// secrets are ours, as last read or written, and provided are the user's. One that does not exist is nil.
 	secrets, provided map[string]*corev1.Secret
 

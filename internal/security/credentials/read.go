@@ -16,9 +16,12 @@ import (
 )
 
 // read gathers every Secret that the pass depends on.
-func (p *pass) read(ctx context.Context, live bool) error {
+func (p *pass) read(ctx context.Context) error {
 	cluster, elastic := p.es.Name, names.ElasticUser(p.es.Name)
 	secured, hasSettings := p.es.Spec.Distribution.Secured(), len(p.es.Spec.SecureSettings) > 0
+	if err := p.readKeystores(ctx); err != nil {
+		return err
+	}
 	// The reverse of the order of writing, so that no Secret is older than one that was derived from it.
 	for _, s := range []struct {
 		name     string
@@ -34,13 +37,13 @@ func (p *pass) read(ctx context.Context, live bool) error {
 		if !s.expected && s.name != names.Keystore(cluster) {
 			continue
 		}
-		if err := p.readOwn(ctx, s.name, s.expected, live); err != nil {
+		if err := p.readOwn(ctx, s.name, s.expected, p.live); err != nil {
 			return err
 		}
 	}
 	if secured {
 		// Only a cluster with ElasticsearchUsers has this one.
-		if err := p.readOwn(ctx, names.UsersSecret(cluster), false, live); err != nil {
+		if err := p.readOwn(ctx, names.UsersSecret(cluster), false, p.live); err != nil {
 			return err
 		}
 	}
@@ -66,6 +69,28 @@ func (p *pass) read(ctx context.Context, live bool) error {
 			return owned.Stale(secret)
 		}
 		return p.readProvided(ctx)
+	}
+	return nil
+}
+
+// readKeystores reads the Secret of each digest that is in use, or that still has one.
+func (p *pass) readKeystores(ctx context.Context) error {
+	var cached corev1.SecretList
+	err := p.writer.Client.List(ctx, &cached, client.InNamespace(p.es.Namespace), client.MatchingLabels{v1.LabelCluster: p.es.Name}, client.UnsafeDisableDeepCopy)
+	if err != nil {
+		return fmt.Errorf("listing the cluster's Secrets: %w", err)
+	}
+	use := keystoreUseOf(p.es)
+	digests := []string{use.wanted, p.last.result.SecureSettings}
+	for i := range cached.Items {
+		if digest, ok := names.ParseKeystore(p.es.Name, cached.Items[i].Name); ok {
+			digests = append(digests, digest)
+		}
+	}
+	for _, digest := range distinct(use.granted, digests) {
+		if err := p.readOwn(ctx, names.KeystoreOf(p.es.Name, digest), true, p.live); err != nil {
+			return err
+		}
 	}
 	return nil
 }

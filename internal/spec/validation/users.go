@@ -21,7 +21,8 @@ func (c *check) user(user *v1.ElasticsearchUser) {
 	if user.Spec.SecretName != "" {
 		c.secretName(user.Spec.SecretName, specPath)
 	}
-	if secret := user.SecretName(); slices.Contains(ownSecrets(user.ClusterName()), secret) {
+	secret := user.SecretName()
+	if _, keystore := names.ParseKeystore(user.ClusterName(), secret); keystore || slices.Contains(ownSecrets(user.ClusterName()), secret) {
 		c.refuseNew(specPath.Child("secretName"), secret, "the Secret %s belongs to the cluster: set secretName to another name", secret)
 	}
 	for i, role := range user.Spec.Roles {
