@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/render"
 )
@@ -73,55 +73,9 @@ func (p *pass) findUnlabelled(ctx context.Context, from reader, o *model.Observa
 }
 
 func (p *pass) addClaim(o *model.Observation, claim *corev1.PersistentVolumeClaim, set string) {
-	at := strings.LastIndex(claim.Name, "-"+names.Set(p.es.Name, set)+"-")
-	if at < 0 {
-		return
-	}
-	node := claim.Name[at+1:]
-	if of, _, ok := names.ParseNode(p.es.Name, node); !ok || of != set {
-		return
-	}
-	p.seen.claims[claim.Name] = claim
-	o.Claims = append(o.Claims, model.Claim{
-		Name: claim.Name, UID: claim.UID, Node: node, Template: claim.Name[:at],
-		Labelled: claim.Labels[v1.LabelCluster] == p.es.Name && claim.Labels[v1.LabelNodeSet] == set,
-		// A claim that names its volume, as a restored one does, has data before its status says so.
-		Bound:         claim.Spec.VolumeName != "" || claim.Status.Phase == corev1.ClaimBound || claim.Status.Phase == corev1.ClaimLost,
-		HasDataSource: hasDataSource(claim),
-		ResizeFailure: resizeFailure(claim),
-		Terminating:   claim.DeletionTimestamp != nil,
-		Request:       claim.Spec.Resources.Requests.Storage().Value(),
-		Capacity:      claim.Status.Capacity.Storage().Value(),
-		Stamp:         stampOf(claim),
-	})
-}
-
-func hasDataSource(claim *corev1.PersistentVolumeClaim) bool {
-	return claim.Spec.DataSource != nil || claim.Spec.DataSourceRef != nil
-}
-
-// resizeFailure is why a storage driver has given up on a claim's present request, or empty.
-func resizeFailure(claim *corev1.PersistentVolumeClaim) string {
-	state := claim.Status.AllocatedResourceStatuses[corev1.ResourceStorage]
-	gaveUp := state == corev1.PersistentVolumeClaimControllerResizeInfeasible || state == corev1.PersistentVolumeClaimNodeResizeInfeasible
-	// The state outlasts a lowered request until the driver tries again.
-	if !gaveUp || !claim.Status.AllocatedResources.Storage().Equal(*claim.Spec.Resources.Requests.Storage()) {
-		return ""
-	}
-	for _, c := range claim.Status.Conditions {
-		if c.Type == corev1.PersistentVolumeClaimControllerResizeError || c.Type == corev1.PersistentVolumeClaimNodeResizeError {
-			return cmp.Or(c.Message, string(state))
-		}
-	}
-	return string(state)
-}
-
-func stampOf(claim *corev1.PersistentVolumeClaim) model.Stamp {
-	return model.Stamp{
-		ClusterUUID: claim.Annotations[v1.AnnotationClusterUUID],
-		Roles:       rolesOf(claim),
-		Version:     esversion.Of(claim.Annotations[v1.AnnotationVersion]),
-		Retired:     claim.Annotations[v1.AnnotationRetired] == "true",
+	if read, ok := observed.Claim(claim, p.es.Name, set); ok {
+		p.seen.claims[claim.Name] = claim
+		o.Claims = append(o.Claims, read)
 	}
 }
 
@@ -131,19 +85,7 @@ func (p *pass) stampClaim(ctx context.Context, step model.StampClaim) error {
 		for key, value := range render.SetLabels(p.es.Name, set) {
 			metav1.SetMetaDataLabel(&claim.ObjectMeta, key, value)
 		}
-		stamp := step.Stamp
-		if stamp.ClusterUUID == "" {
-			return
-		}
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, v1.AnnotationClusterUUID, stamp.ClusterUUID)
-		claim.Annotations[v1.AnnotationRoles] = strings.Join(stamp.Roles, ",")
-		if !stamp.Version.IsZero() {
-			claim.Annotations[v1.AnnotationVersion] = stamp.Version.String()
-		}
-		delete(claim.Annotations, v1.AnnotationRetired)
-		if stamp.Retired {
-			claim.Annotations[v1.AnnotationRetired] = "true"
-		}
+		observed.WriteStamp(claim, step.Stamp)
 	})
 }
 
@@ -154,10 +96,10 @@ func (p *pass) growClaim(ctx context.Context, step model.GrowClaim) error {
 }
 
 func (p *pass) patchClaim(ctx context.Context, name string, change func(*corev1.PersistentVolumeClaim)) error {
-	observed := p.seen.claims[name]
-	claim := observed.DeepCopy()
+	before := p.seen.claims[name]
+	claim := before.DeepCopy()
 	change(claim)
-	if err := p.Client.Patch(ctx, claim, client.MergeFromWithOptions(observed, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := p.Client.Patch(ctx, claim, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
 		return fmt.Errorf("updating claim %s: %w", name, err)
 	}
 	p.seen.claims[name] = claim
@@ -187,7 +129,7 @@ func (p *pass) recallUUID(ctx context.Context) error {
 		return err
 	}
 	for i := range list.Items {
-		if stamp := stampOf(&list.Items[i]); stamp.ClusterUUID != "" && !stamp.Retired && list.Items[i].DeletionTimestamp == nil {
+		if stamp := observed.Stamp(&list.Items[i]); stamp.ClusterUUID != "" && !stamp.Retired && list.Items[i].DeletionTimestamp == nil {
 			p.es.Status.ClusterUUID = stamp.ClusterUUID
 		}
 	}

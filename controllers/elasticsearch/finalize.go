@@ -11,6 +11,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/kube/owned"
+	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
@@ -85,9 +86,9 @@ func (p *pass) deleteClaims(ctx context.Context) error {
 // ownsClaim reports whether a claim that has the cluster's label is the cluster's own. A claim without a stamp
 // is, if its set is in the ledger. A cluster that never formed has stamped nothing, so it takes all such claims.
 func ownsClaim(status *v1.ElasticsearchStatus, claim *corev1.PersistentVolumeClaim) bool {
-	observed := model.Claim{Stamp: stampOf(claim), Labelled: status.Orchestration.Set(claim.Labels[v1.LabelNodeSet]) != nil}
+	read := model.Claim{Stamp: observed.Stamp(claim), Labelled: status.Orchestration.Set(claim.Labels[v1.LabelNodeSet]) != nil}
 	neverFormed := status.ClusterUUID == ""
-	return observed.BelongsTo(status.ClusterUUID, neverFormed)
+	return read.BelongsTo(status.ClusterUUID, neverFormed)
 }
 
 // orphaning reports whether the Elasticsearch was deleted so as to leave its nodes running. The garbage

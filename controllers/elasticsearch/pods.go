@@ -9,13 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esconfig"
-	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/render"
-	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 func (p *pass) observePods(ctx context.Context, from reader, o *model.Observation) error {
@@ -30,7 +28,7 @@ func (p *pass) observePods(ctx context.Context, from reader, o *model.Observatio
 		if !ok || item.Labels[v1.LabelNodeSet] != set {
 			continue
 		}
-		pod := readPod(item)
+		pod := observed.Pod(item)
 		// A pod of an earlier StatefulSet is not ours to restart. The garbage collector is on its way.
 		if owner, sts := metav1.GetControllerOfNoCopy(item), p.seen.statefulSets[set]; owner != nil && (sts == nil || owner.UID != sts.UID) {
 			pod.Terminating = true
@@ -57,49 +55,11 @@ func (p *pass) findPodProblems(ctx context.Context, _ reader, o *model.Observati
 	}
 	for i := range o.Pods {
 		pod := p.seen.pods[o.Pods[i].Name]
-		problem, recheckAfter := problemOf(pod, claims[pod.Name], o.Now)
+		problem, recheckAfter := observed.PodProblem(pod, claims[pod.Name], o.Now)
 		o.Pods[i].Problem = cmp.Or(p.missingValue(pod, configs[pod.Labels[v1.LabelNodeSet]]), problem)
 		p.seen.recheckAfter = orchestrate.Sooner(p.seen.recheckAfter, recheckAfter)
 	}
 	return nil
-}
-
-func readPod(pod *corev1.Pod) model.Pod {
-	out := model.Pod{
-		Name: pod.Name, UID: pod.UID, Host: pod.Spec.NodeName, Revision: pod.Labels[v1.LabelRevision],
-		Version: esversion.Of(pod.Annotations[v1.AnnotationVersion]), Roles: rolesOf(pod),
-		Terminating: pod.DeletionTimestamp != nil,
-		Ephemeral:   desired.DataIsEphemeral(pod.Spec.Volumes),
-	}
-	for _, c := range pod.Status.ContainerStatuses {
-		out.Restarts += c.RestartCount
-		if c.Name == names.Container {
-			if out.Running = c.State.Running != nil; out.Running {
-				out.NotReadySince = c.State.Running.StartedAt.Time
-			}
-			out.Started = out.Running || ran(c.State.Terminated) || ran(c.LastTerminationState.Terminated)
-		}
-	}
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodReady {
-			out.Ready, out.NotReadyCause = c.Status == corev1.ConditionTrue, c.Message
-			// The time that a pod spent waiting for its host or its image does not count against its probe.
-			if c.LastTransitionTime.After(out.NotReadySince) {
-				out.NotReadySince = c.LastTransitionTime.Time
-			}
-		}
-	}
-	return out
-}
-
-// ran tells a container that has ended from one that never began, which a kubelet also reports as
-// terminated: with no start time when its pod is deleted, and with 1970 when the runtime failed.
-func ran(ended *corev1.ContainerStateTerminated) bool {
-	return ended != nil && ended.StartedAt.Unix() > 0 && ended.Reason != "StartError" && ended.Reason != "ContainerCannotRun"
-}
-
-func rolesOf(obj metav1.Object) v1.Roles {
-	return esconfig.Text(obj.GetAnnotations()[v1.AnnotationRoles]).Items()
 }
 
 // setConfigsWithMissingValues reads, from the cache, the config of each set whose NodeSet reports that some

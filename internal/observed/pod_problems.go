@@ -1,4 +1,4 @@
-package elasticsearch
+package observed
 
 import (
 	"cmp"
@@ -28,10 +28,10 @@ const (
 	stoppingStallTimeout = time.Minute
 )
 
-// problemOf says why a pod cannot be scheduled, pulled, started or stopped. It passes on no log, which may hold secrets.
+// PodProblem says why a pod cannot be scheduled, pulled, started or stopped. It passes on no log, which may hold secrets.
 // recheckAfter is how long until the answer changes even if the pod does not. Zero means never.
 // unbound holds those of its claims that have no volume yet.
-func problemOf(pod *corev1.Pod, unbound []*corev1.PersistentVolumeClaim, now time.Time) (problem *model.Hold, recheckAfter time.Duration) {
+func PodProblem(pod *corev1.Pod, unbound []*corev1.PersistentVolumeClaim, now time.Time) (problem *model.Hold, recheckAfter time.Duration) {
 	if end := pod.DeletionTimestamp; end != nil {
 		if left := stoppingStallTimeout - now.Sub(end.Time); left > 0 {
 			return nil, left
