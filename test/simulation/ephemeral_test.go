@@ -58,9 +58,9 @@ func TestNodeOnItsOwnVolumeLeavesAKeptClaimOfItsNameAlone(t *testing.T) {
 
 		s.change(func(spec *spec) { spec.retainClaims, spec.sets = false, append(spec.sets, ephemeral(data("d", 1))) })
 		s.settle()
-		s.Expect(s.kube.claim(node("d-0"))).To(HaveValue(HaveField("Claim", kept.Claim)))
+		s.Expect(s.kube.claim(node("d-0")).read()).To(Equal(kept.read()))
 		s.change(func(spec *spec) { spec.remove("d") })
 		s.settle()
-		s.Expect(s.kube.claim(node("d-0"))).To(HaveValue(HaveField("Claim", kept.Claim)))
+		s.Expect(s.kube.claim(node("d-0")).read()).To(Equal(kept.read()))
 	})
 }

@@ -95,9 +95,10 @@ type process struct {
 	booted, dead, member bool
 	// votingOnly is whether it is a master that cannot be elected.
 	votingOnly bool
-	// probed is whether its readiness probe passes.
-	probed       bool
-	unreadySince time.Time
+	// refusal, if it is not empty, is why it exits before it has touched its disk.
+	refusal            string
+	startedAt, endedAt time.Time
+	exitCode           int32
 }
 
 func (p *process) attribute(name string) string {
@@ -131,7 +132,7 @@ func (e *elastic) loseEphemeralDisk(d *disk) {
 func refusesToStart(p *pod) string {
 	switch {
 	case p.flaw() == badConfig:
-		return "its configuration is wrong"
+		return "unknown setting [indices.memory.index_bufer_size]"
 	case !p.disk.version.IsZero() && esversion.CheckUpgrade(p.disk.version, p.Version) != nil:
 		return "its data is from another version"
 	case !p.Roles.Data() && p.disk.files != 0:
@@ -144,7 +145,7 @@ func refusesToStart(p *pod) string {
 func (e *elastic) start(p *pod, discovery *v1.Discovery) *process {
 	started := &process{
 		name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, master: p.Roles.Master(), data: p.Roles.Data(),
-		votingOnly: p.Roles.Master() && !p.Roles.Electable(), unreadySince: e.now,
+		votingOnly: p.Roles.Master() && !p.Roles.Electable(), startedAt: e.now,
 		host: p.Host, attributes: map[string]string{v1.AttributeHost: p.Host},
 	}
 	if len(p.template.Attributes) > 0 {

@@ -38,6 +38,8 @@ type kube struct {
 	fixedVolumes bool
 	// earlier holds the specs that the user can go back to.
 	earlier []spec
+	// recheckAfter is how long after the operator's last observation some pod's problem reads differently. Zero means never.
+	recheckAfter time.Duration
 }
 
 // object is the Elasticsearch.
@@ -72,24 +74,57 @@ type statefulSet struct {
 	terminating bool
 }
 
+// pod is the truth about a pod. The operator gets only what it can read from the pod's manifest.
 type pod struct {
-	model.Pod
 	slot
-	template *v1.NodeTemplate
-	zone     string
-	disk     *disk
-	// troubledSince is when its problem began, or when it was deleted.
-	troubledSince time.Time
-	// process is the last that was started in it. It is nil if there was none.
-	process *process
+	Name, Revision string
+	UID            types.UID
+	Version        esversion.Version
+	Roles          v1.Roles
+	// Ephemeral is whether its disk goes with it.
+	Ephemeral bool
+	template  *v1.NodeTemplate
+	disk      *disk
+
+	// Host and zone are empty until it is scheduled.
+	Host, zone string
+	// Started is whether the Elasticsearch container has ever run in it, and Running whether it does now.
+	Started, Running, Terminating bool
+	// Restarts is how often that container has been started again.
+	Restarts int32
+	// Problem is nil unless something has gone wrong that the pod has not got over.
+	Problem *trouble
+	// probed is whether its readiness probe passes.
+	probed bool
+	// process is the last that was started in it, and previous the one before. Either may be nil.
+	process, previous *process
+	// backOff is how long the kubelet waits, after the container has ended, before it starts it again.
+	backOff time.Duration
+	// These are the times of its creation, its scheduling, the last change of its readiness, and its deletion.
+	createdAt, scheduledAt, probedAt, deletedAt time.Time
+
+	reading *podReading
 }
 
+// claim is the truth about a data claim. The operator gets only what it can read from the claim's manifest.
 type claim struct {
-	model.Claim
 	slot
-	disk *disk
+	Name, Node string
+	UID        types.UID
+	disk       *disk
+	// Labelled is whether it has the cluster's labels, and Stamp is what its annotations say.
+	Labelled bool
+	Stamp    model.Stamp
+	// HasDataSource is whether its volume is to be filled from a snapshot.
+	Bound, HasDataSource, Terminating bool
+	// Request and Capacity are in bytes.
+	Request, Capacity int64
+	// ResizeFailure is why the storage driver has given up on the request, if it has.
+	ResizeFailure string
 	// unbindable is whether its storage class does not exist.
 	unbindable bool
+
+	reading *claimReading
 }
 
 func (n *nodeSet) key() string     { return n.set }
@@ -105,31 +140,11 @@ func (k *kube) statefulSet(set string) *statefulSet { return named(k.statefulSet
 // ready is what the readiness probe last found. It needs no master, so a pod can be ready before its node
 // has joined, or after, or never.
 func (p *pod) ready() bool {
-	return p.Running && !p.Terminating && p.process.answers() && p.process.probed
+	return p.Running && !p.Terminating && p.probed
 }
 
 // filled reports whether a claim has a volume, or is being restored from one.
 func (c *claim) filled() bool { return c.Bound || c.HasDataSource }
-
-// observed is the pod as the controller reads it: a problem needs a person only once it has lasted.
-func (p *pod) observed(w *world) model.Pod {
-	seen := p.Pod
-	lasting := w.now.Sub(p.troubledSince) >= time.Minute
-	switch {
-	case p.Terminating && lasting:
-		seen.Problem = staysTerminating
-	case p.Terminating, !lasting && w.fault():
-		seen.Problem = nil
-	case p.Problem != nil && !lasting, p.Problem == cannotSchedule && w.now.Sub(p.troubledSince) < 10*time.Minute:
-		seen.Problem = &model.Hold{Reason: p.Problem.Reason, Message: p.Problem.Message}
-	}
-	// A container that keeps exiting is sometimes seen running.
-	seen.Running = p.Running || (p.Problem == keepsExiting && w.fault())
-	if seen.Ready = p.ready(); p.process != nil {
-		seen.NotReadySince = p.process.unreadySince
-	}
-	return seen
-}
 
 func (p *pod) member() bool { return p.process != nil && p.process.member }
 

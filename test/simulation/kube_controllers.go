@@ -3,10 +3,8 @@ package simulation
 import (
 	"slices"
 
-	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/names"
-	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 // tickKube gives a turn to Kubernetes' own controllers and to the kubelets.
@@ -69,24 +67,26 @@ func (w *world) createPod(s *statefulSet, at slot) {
 	case len(s.claims) == 0:
 		c = &claim{disk: w.newDisk()}
 	case c == nil:
-		c = k.claims.create(claim{slot: at, disk: w.newDisk(), unbindable: lacksClass(s.claims), Claim: model.Claim{
-			Name: names.DataClaim(name), UID: w.uid(), Node: name, Template: v1.DataVolume, Labelled: true, Request: claimBytes(s.claims),
-		}})
+		c = k.claims.create(claim{
+			slot: at, disk: w.newDisk(), unbindable: lacksClass(s.claims),
+			Name: names.DataClaim(name), UID: w.uid(), Node: name, Labelled: true, Request: claimBytes(s.claims),
+		})
 	case c.Terminating:
 		return
 	}
 	template := &s.acting.Template
-	p := k.pods.create(pod{slot: at, template: template, disk: c.disk, Pod: model.Pod{
+	p := k.pods.create(pod{
+		slot: at, template: template, disk: c.disk, createdAt: w.now, probedAt: w.now,
 		Name: name, UID: w.uid(), Revision: s.acting.Revision, Version: esversion.Of(template.Version),
 		Roles: template.Roles, Ephemeral: len(s.claims) == 0,
-	}})
+	})
 	w.happen("kube", "pod", name, "is created from", p.Revision)
 	w.monitor.podCreated(p)
 }
 
 func (w *world) deletePod(actor string, p *pod, why string) {
 	if !p.Terminating {
-		w.kube.pods.update(p, func(p *pod) { p.Terminating, p.troubledSince = true, w.now })
+		w.kube.pods.update(p, func(p *pod) { p.Terminating, p.deletedAt = true, w.now })
 		w.happen(actor, "pod", p.Name, why)
 	}
 }

@@ -1,40 +1,79 @@
 package simulation
 
 import (
+	"cmp"
 	"slices"
-
-	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/plan/model"
+	"time"
 )
 
-var (
-	zoneNames = []string{"a", "b", "c"}
+var zoneNames = []string{"a", "b", "c"}
 
-	cannotSchedule   = &model.Hold{Needs: model.Person, Reason: v1.ReasonUnschedulable, Message: "a pod cannot be scheduled", Remedy: "Make room for it"}
-	cannotPull       = &model.Hold{Needs: model.Person, Reason: v1.ReasonImagePullFailed, Message: "an image cannot be pulled", Remedy: "Correct the image"}
-	staysTerminating = &model.Hold{Needs: model.Person, Reason: v1.ReasonContainerFailing, Message: "a pod is still terminating", Remedy: "Bring its host back"}
-	keepsExiting     = &model.Hold{Needs: model.Person, Reason: v1.ReasonContainerFailing, Message: "a container keeps exiting", Remedy: "Read its log"}
+// trouble is what has really gone wrong with a pod.
+type trouble struct{ what string }
+
+var (
+	cannotSchedule = &trouble{"fits on no host"}
+	cannotBind     = &trouble{"has a claim that cannot be bound"}
+	cannotPull     = &trouble{"cannot pull its image"}
+	keepsExiting   = &trouble{"keeps exiting"}
+	hasCrashed     = &trouble{"has crashed, and has not been ready since"}
+)
+
+// The kubelet starts a container again at once, and then waits twice as long each time, until one has run for long enough.
+const (
+	firstBackOff   = 10 * time.Second
+	longestBackOff = 5 * time.Minute
+	backOffExpiry  = 10 * time.Minute
+)
+
+// timeToRefuse is the longest that a node runs before it finds that it cannot start.
+const timeToRefuse = 20 * time.Second
+
+// A crash loop never ends, so it counts as a change to the world only for this many restarts.
+const newsworthyRestarts = 2
+
+// The codes with which the container exits.
+const (
+	exitRefused = 1
+	exitKilled  = 137
+	exitStopped = 143
 )
 
 // launch takes a pod as far towards running as the pace allows.
 func (w *world) launch(p *pod) {
+	if p.Running && p.process.refusal != "" {
+		if w.soon() {
+			w.refuse(p)
+		}
+		return
+	}
 	if p.Host == "" && w.soon() {
 		p = w.schedule(p)
 	}
-	if p.Host != "" && !p.Running && w.soon() {
+	if p.Host != "" && !p.Running && !p.backsOff(w.now) && w.soon() {
 		p = w.startContainer(p)
 	}
 	switch {
-	case !p.Running:
+	case !p.Running || p.process.refusal != "":
 	case p.process.booted:
 		if w.probePasses(p) && w.soon() {
-			p.process.probed = true
-			w.changes++
+			w.setProbed(p, true)
 		}
 	case w.soon():
 		w.es.boot(p.process)
-		p.process.probed = !w.kube.slowProbes && w.probePasses(p)
+		if !w.kube.slowProbes && w.probePasses(p) {
+			w.setProbed(p, true)
+		}
 	}
+}
+
+func (p *pod) backsOff(now time.Time) bool {
+	return p.process != nil && now.Before(p.process.endedAt.Add(p.backOff))
+}
+
+func (w *world) setProbed(p *pod, passes bool) {
+	w.changes++
+	w.kube.pods.update(p, func(p *pod) { p.probed, p.probedAt, p.Problem = passes, w.now, nil })
 }
 
 func (w *world) probePasses(p *pod) bool {
@@ -44,7 +83,10 @@ func (w *world) probePasses(p *pod) bool {
 func (w *world) schedule(p *pod) *pod {
 	k := &w.kube
 	c := k.claim(p.Name)
-	if p.flaw() == unschedulable || w.isHeld(p) || k.full() || (c != nil && c.unbindable && !p.Ephemeral) {
+	switch {
+	case c != nil && c.unbindable && !p.Ephemeral:
+		return w.report(p, cannotBind)
+	case p.flaw() == unschedulable || w.isHeld(p) || k.full():
 		return w.report(p, cannotSchedule)
 	}
 	if c != nil && !c.Bound && !p.Ephemeral {
@@ -53,7 +95,7 @@ func (w *world) schedule(p *pod) *pod {
 	w.changes++
 	return k.pods.update(p, func(p *pod) {
 		p.zone = zoneNames[p.ordinal%k.zones]
-		p.Host, p.Problem = p.Name, nil
+		p.Host, p.scheduledAt, p.Problem = p.Name, w.now, nil
 		if k.sharedHosts {
 			p.Host = p.zone
 		}
@@ -78,25 +120,57 @@ func (w *world) startContainer(p *pod) *pod {
 	case p.flaw() == badImage:
 		return w.report(p, cannotPull)
 	}
+	var started *process
 	if why := refusesToStart(p); why != "" {
-		if p.Problem != keepsExiting {
-			w.happen("es", p.Name, "exits:", why)
-			p = w.kube.pods.update(p, func(p *pod) { p.Started, p.Problem, p.troubledSince = true, keepsExiting, w.now })
+		started = &process{name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, refusal: why, startedAt: w.now}
+		if p.Restarts < newsworthyRestarts {
+			w.changes++
 		}
-		return p
+	} else {
+		started = w.es.start(p, discovery)
 	}
-	started := w.es.start(p, discovery)
-	p = w.kube.pods.update(p, func(p *pod) { p.Started, p.Running, p.Problem, p.process = true, true, nil, started })
-	w.monitor.started(p)
+	p = w.kube.pods.update(p, func(p *pod) {
+		if p.Started {
+			p.Restarts++
+		}
+		p.Started, p.Running, p.previous, p.process = true, true, p.process, started
+	})
+	if started.refusal == "" {
+		w.monitor.started(p)
+	}
 	return p
 }
 
-func (w *world) report(p *pod, problem *model.Hold) *pod {
+// refuse ends the container of a node that cannot start.
+func (w *world) refuse(p *pod) {
+	if p.Problem != keepsExiting {
+		w.happen("es", p.Name, "exits:", p.process.refusal)
+	} else if p.Restarts < newsworthyRestarts {
+		w.changes++
+	}
+	w.endContainer(p, exitRefused, keepsExiting)
+}
+
+// endOverdueContainers keeps a leap of the clock from showing a node that cannot start as having run all that time.
+func (w *world) endOverdueContainers() {
+	for _, p := range w.kube.pods.live() {
+		if p.Running && p.process.refusal != "" && w.now.Sub(p.process.startedAt) > timeToRefuse {
+			w.refuse(p)
+		}
+	}
+}
+
+func (w *world) crash(p *pod) {
+	w.happen("es", p.Name, "crashes")
+	w.endContainer(p, exitKilled, cmp.Or(p.Problem, hasCrashed))
+}
+
+func (w *world) report(p *pod, problem *trouble) *pod {
 	if p.Problem == problem {
 		return p
 	}
-	w.happen("kube", "pod", p.Name, "is", problem.Reason)
-	return w.kube.pods.update(p, func(p *pod) { p.Problem, p.troubledSince = problem, w.now })
+	w.happen("kube", "pod", p.Name, problem.what)
+	return w.kube.pods.update(p, func(p *pod) { p.Problem = problem })
 }
 
 // terminate stops a deleted pod's process, and then removes the pod.
@@ -118,7 +192,21 @@ func (w *world) removePod(p *pod) {
 }
 
 func (w *world) stopContainer(p *pod, how string) *pod {
-	p.process.dead = true
 	w.happen("es", p.Name, how)
-	return w.kube.pods.update(p, func(p *pod) { p.Running = false })
+	return w.endContainer(p, exitStopped, p.Problem)
+}
+
+func (w *world) endContainer(p *pod, exitCode int32, problem *trouble) *pod {
+	ended := p.process
+	ended.dead, ended.endedAt, ended.exitCode = true, w.now, exitCode
+	return w.kube.pods.update(p, func(p *pod) {
+		p.Running, p.Problem = false, problem
+		if p.probed {
+			p.probed, p.probedAt = false, w.now
+		}
+		p.backOff = min(max(2*p.backOff, firstBackOff), longestBackOff)
+		if p.Restarts == 0 || (ended.refusal == "" && w.now.Sub(ended.startedAt) > backOffExpiry) {
+			p.backOff = 0
+		}
+	})
 }

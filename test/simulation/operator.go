@@ -36,6 +36,7 @@ type pass struct {
 }
 
 func (w *world) runOperator() {
+	w.endOverdueContainers()
 	p := &pass{world: w, object: only(w.kube.objects.read(w, false))}
 	if p.object == nil {
 		return
@@ -92,11 +93,16 @@ func (p *pass) Observe(_ context.Context, fresh bool) (*model.Observation, error
 		}
 	}
 	seen.ready = make([]bool, len(seen.pods))
+	k.recheckAfter = 0
 	for i, pod := range seen.pods {
-		observation.Pods[i], seen.ready[i] = pod.observed(p.world), pod.ready()
+		read := pod.read(named(seen.claims, pod.Name), p.now)
+		observation.Pods[i], seen.ready[i] = read.Pod, pod.ready()
+		if left := read.until.Sub(p.now); left > 0 && (k.recheckAfter == 0 || left < k.recheckAfter) {
+			k.recheckAfter = left
+		}
 	}
 	for i, claim := range seen.claims {
-		observation.Claims[i] = claim.Claim
+		observation.Claims[i] = claim.read()
 	}
 	return observation, nil
 }

@@ -26,7 +26,7 @@ func (p *pass) Apply(_ context.Context, step model.Step) error {
 		case model.DeletePod:
 			return p.restartPod(step)
 		case model.StampClaim:
-			return p.changeClaim(step.UID, func(c *claim) { c.Labelled, c.Stamp = true, step.Stamp })
+			return p.changeClaim(step.UID, func(c *claim) { c.Labelled, c.Stamp = true, c.stampedWith(step.Stamp) })
 		case model.GrowClaim:
 			if p.kube.fixedVolumes {
 				return errRefused
@@ -92,7 +92,7 @@ func (p *pass) restartPod(step model.DeletePod) error {
 	}
 	p.monitor.podDeleted(victim, p.object)
 	if !victim.Terminating {
-		p.kube.pods.update(victim, func(v *pod) { v.Terminating, v.troubledSince = true, p.now })
+		p.kube.pods.update(victim, func(v *pod) { v.Terminating, v.deletedAt = true, p.now })
 	}
 	return nil
 }

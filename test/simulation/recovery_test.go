@@ -8,7 +8,6 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/names"
-	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 func TestLostStatusTouchesNoPod(t *testing.T) {
@@ -113,9 +112,10 @@ func TestNoBootstrapAfterAllMasterStorageIsLost(t *testing.T) {
 
 func TestNewNodeDoesNotStartOnAStrangersClaim(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
-		s.kube.claims.create(claim{slot: slot{"d", 2}, disk: s.newDisk(), Claim: model.Claim{
-			Name: names.DataClaim(node("d-2")), UID: s.uid(), Node: node("d-2"), Template: v1.DataVolume, Bound: true,
-		}})
+		s.kube.claims.create(claim{
+			slot: slot{"d", 2}, disk: s.newDisk(),
+			Name: names.DataClaim(node("d-2")), UID: s.uid(), Node: node("d-2"), Bound: true,
+		})
 		s.resize("d", 3)
 		s.stalls(v1.ReasonUnknownVolumes, "d-2")
 		s.Expect(s.granted("d")).To(BeEquivalentTo(2))

@@ -59,11 +59,11 @@ func (w *world) doToPod(verb string, p *pod) {
 	case verb == "evict" && w.kube.evictable(p):
 		w.deletePod("FAULT", p, "is evicted")
 	case verb == "crash" && p.Running:
-		w.stopContainer(p, "crashes")
+		w.crash(p)
 	case verb == "failProbe":
 		w.kube.failingProbes = append(w.kube.failingProbes, p.Name)
 		if p.ready() {
-			p.process.probed, p.process.unreadySince = false, w.now
+			w.setProbed(p, false)
 		}
 		w.happen("FAULT", "pods of", p.Name, "fail their readiness probe")
 	case verb == "cutOff" && p.member() && !p.Roles.Master():
