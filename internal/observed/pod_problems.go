@@ -26,6 +26,8 @@ const (
 	startingStallTimeout = 5 * time.Minute
 	// A deleted pod gets this long after the end of its grace period.
 	stoppingStallTimeout = time.Minute
+	// A container that ran for this long before it exited is not in a crash loop. The kubelet judges the same way.
+	soundRunTime = 10 * time.Minute
 )
 
 // PodProblem says why a pod cannot be scheduled, pulled, started or stopped. It passes on no log, which may hold secrets.
@@ -50,8 +52,11 @@ func PodProblem(pod *corev1.Pod, unbound []*corev1.PersistentVolumeClaim, now ti
 		}
 	}
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if problem := containerProblem(pod, &c); problem != nil {
+		if problem := creationProblem(pod, &c); problem != nil {
 			return problem, 0
+		}
+		if problem, recheckAfter := crashLoop(pod, &c, now); problem != nil {
+			return problem, recheckAfter
 		}
 	}
 	if pod.Status.Phase != corev1.PodPending || scheduled.IsZero() {
@@ -97,10 +102,7 @@ func unschedulable(pod *corev1.Pod, unbound []*corev1.PersistentVolumeClaim, con
 	return problem, 0
 }
 
-// knownCause matches the commonest last words of a node, in the forms that name a setting and never its value.
-var knownCause = regexp.MustCompile(`unknown (secure )?setting \[[-\w.]+\]|bootstrap checks failed`)
-
-func containerProblem(pod *corev1.Pod, c *corev1.ContainerStatus) *model.Hold {
+func creationProblem(pod *corev1.Pod, c *corev1.ContainerStatus) *model.Hold {
 	if waiting := c.State.Waiting; waiting != nil {
 		switch waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
@@ -115,11 +117,27 @@ func containerProblem(pod *corev1.Pod, c *corev1.ContainerStatus) *model.Hold {
 			}
 		}
 	}
-	ended := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
-	if c.Ready || ended == nil || ended.ExitCode == 0 {
-		return nil
+	return nil
+}
+
+// knownCause matches the commonest last words of a node, in the forms that name a setting and never its value.
+var knownCause = regexp.MustCompile(`unknown (secure )?setting \[[-\w.]+\]|bootstrap checks failed`)
+
+// crashLoop is the problem of a container that keeps exiting. The planner does not expect a pod with a problem
+// to come back, so one exit is none: the kubelet starts the container again at once. Nor is an earlier exit the
+// reason why a container that has now run for minutes is not ready.
+func crashLoop(pod *corev1.Pod, c *corev1.ContainerStatus, now time.Time) (problem *model.Hold, recheckAfter time.Duration) {
+	ended, exits := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated), c.RestartCount+1
+	if running := c.State.Running; running != nil {
+		exits = c.RestartCount
+		if recheckAfter = startingStallTimeout - now.Sub(running.StartedAt.Time); recheckAfter <= 0 {
+			return nil, 0
+		}
 	}
-	problem := &model.Hold{
+	if c.Ready || ended == nil || ended.ExitCode == 0 || exits < 2 || (ran(ended) && ended.FinishedAt.Sub(ended.StartedAt.Time) >= soundRunTime) {
+		return nil, 0
+	}
+	problem = &model.Hold{
 		Reason:  v1.ReasonContainerFailing,
 		Message: fmt.Sprintf("container %s of pod %s exited with code %d (%s)", c.Name, pod.Name, ended.ExitCode, ended.Reason),
 	}
@@ -129,5 +147,5 @@ func containerProblem(pod *corev1.Pod, c *corev1.ContainerStatus) *model.Hold {
 	if c.RestartCount > 1 {
 		problem.Needs, problem.Remedy = model.Person, fmt.Sprintf("Correct what this shows: kubectl -n %s logs %s -c %s --previous", pod.Namespace, pod.Name, c.Name)
 	}
-	return problem
+	return problem, recheckAfter
 }

@@ -27,9 +27,12 @@ func TestAPodsProblemBecomesAReason(t *testing.T) {
 	unschedulable := func(why, since string) string {
 		return `status: {conditions: [{type: PodScheduled, status: "False", message: "` + why + `. preemption: no", lastTransitionTime: "2026-01-01T` + since + `Z"}]}`
 	}
-	crashed := func(restarts string) string {
-		return "status: {containerStatuses: [{name: c, restartCount: " + restarts + ", state: {running: {}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled, message: hunter2}}}]}"
+	crashed := func(restarts, state, lastStart string) string {
+		return "status: {containerStatuses: [{name: c, restartCount: " + restarts + ", state: " + state + ", lastState: {terminated: " +
+			`{exitCode: 137, reason: OOMKilled, message: hunter2, startedAt: "2026-01-01T` + lastStart + `Z", finishedAt: "2026-01-01T11:54:00Z"}}}]}`
 	}
+	const backsOff, killed = "{waiting: {reason: CrashLoopBackOff}}", "container c of pod p exited with code 137 (OOMKilled)"
+	runs := func(since string) string { return `{running: {startedAt: "2026-01-01T` + since + `Z"}}` }
 	for name, tc := range map[string]struct {
 		pod, reason, message string
 		stalls               bool
@@ -40,12 +43,16 @@ func TestAPodsProblemBecomesAReason(t *testing.T) {
 		"unschedulable":                {unschedulable(full, "12:00:00"), v1.ReasonUnschedulable, "pod p cannot be scheduled: 0/3 nodes", false},
 		"waiting for a new host":       {unschedulable(full, "11:50:01"), v1.ReasonUnschedulable, "pod p cannot be scheduled: 0/3 nodes", false},
 		"unschedulable for long":       {unschedulable(full, "11:50:00"), v1.ReasonUnschedulable, "pod p cannot be scheduled: 0/3 nodes", true},
-		"crashed once":                 {crashed("1"), v1.ReasonContainerFailing, "container c of pod p exited with code 137 (OOMKilled)", false},
-		"running between two crashes":  {crashed("2"), v1.ReasonContainerFailing, "container c of pod p exited with code 137 (OOMKilled)", true},
+		"crashed once":                 {pod: "status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 137}}}]}"},
+		"running after one crash":      {pod: crashed("1", runs("11:59:00"), "11:53:00")},
+		"crashed twice":                {crashed("1", backsOff, "11:53:00"), v1.ReasonContainerFailing, killed, false},
+		"running between two crashes":  {crashed("2", runs("11:59:00"), "11:53:00"), v1.ReasonContainerFailing, killed, true},
+		"running long after a crash":   {pod: crashed("2", runs("11:55:00"), "11:53:00")},
+		"crashed after a long run":     {pod: crashed("2", runs("11:59:00"), "11:44:00")},
 		"ready after an earlier crash": {pod: "status: {containerStatuses: [{ready: true, restartCount: 5, lastState: {terminated: {exitCode: 1}}}]}"},
 		"terminating":                  {pod: `metadata: {deletionTimestamp: "2026-01-01T12:02:00Z"}`},
 		"a misspelt setting": {
-			"status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1, reason: Error, message: 'hunter2: unknown setting [a.b] please'}}}]}",
+			"status: {containerStatuses: [{name: c, restartCount: 1, state: {terminated: {exitCode: 1, reason: Error, message: 'hunter2: unknown setting [a.b] please'}}}]}",
 			v1.ReasonContainerFailing, "container c of pod p exited with code 1 (Error): unknown setting [a.b]", false,
 		},
 		"stuck terminating": {
@@ -85,7 +92,9 @@ func TestProblemSaysWhenItWillReadDifferently(t *testing.T) {
 		condition("True", "11:59:00"):                           4 * time.Minute,
 		condition("True", "11:55:00"):                           0,
 		`metadata: {deletionTimestamp: "2026-01-01T12:02:00Z"}`: 3 * time.Minute,
-		"status: {phase: Running}":                              0,
+		`status: {containerStatuses: [{restartCount: 2, state: {running: {startedAt: "2026-01-01T11:59:00Z"}}, lastState: {terminated: {exitCode: 1}}}]}`: 4 * time.Minute,
+
+		"status: {phase: Running}": 0,
 	} {
 		g := NewWithT(t)
 		pod := podFrom(g, text)
