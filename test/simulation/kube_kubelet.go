@@ -1,7 +1,6 @@
 package simulation
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -16,7 +15,7 @@ var (
 	cannotBind     = &trouble{"has a claim that cannot be bound"}
 	cannotPull     = &trouble{"cannot pull its image"}
 	keepsExiting   = &trouble{"keeps exiting"}
-	hasCrashed     = &trouble{"has crashed, and has not been ready since"}
+	crashedAgain   = &trouble{"has crashed again, and has not been ready since"}
 )
 
 // The kubelet starts a container again at once, and then waits twice as long each time, until one has run for long enough.
@@ -162,7 +161,11 @@ func (w *world) endOverdueContainers() {
 
 func (w *world) crash(p *pod) {
 	w.happen("es", p.Name, "crashes")
-	w.endContainer(p, exitKilled, cmp.Or(p.Problem, hasCrashed))
+	problem := p.Problem
+	if problem == nil && p.Restarts > 0 {
+		problem = crashedAgain
+	}
+	w.endContainer(p, exitKilled, problem)
 }
 
 func (w *world) report(p *pod, problem *trouble) *pod {
@@ -199,13 +202,16 @@ func (w *world) stopContainer(p *pod, how string) *pod {
 func (w *world) endContainer(p *pod, exitCode int32, problem *trouble) *pod {
 	ended := p.process
 	ended.dead, ended.endedAt, ended.exitCode = true, w.now, exitCode
+	if latest := ended.startedAt.Add(timeToRefuse); ended.refusal != "" && latest.Before(w.now) {
+		ended.endedAt = latest
+	}
 	return w.kube.pods.update(p, func(p *pod) {
 		p.Running, p.Problem = false, problem
 		if p.probed {
 			p.probed, p.probedAt = false, w.now
 		}
 		p.backOff = min(max(2*p.backOff, firstBackOff), longestBackOff)
-		if p.Restarts == 0 || (ended.refusal == "" && w.now.Sub(ended.startedAt) > backOffExpiry) {
+		if p.Restarts == 0 || ended.endedAt.Sub(ended.startedAt) > backOffExpiry {
 			p.backOff = 0
 		}
 	})

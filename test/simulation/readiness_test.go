@@ -62,7 +62,7 @@ func TestPodThatCannotStartDoesNotHangTheDrainOfItsHost(t *testing.T) {
 		s.change(func(spec *spec) { spec.sets[0].flaw = badConfig })
 		s.stalls(v1.ReasonContainerFailing)
 		for _, p := range s.kube.pods.live() {
-			s.Expect(s.kube.evictable(p)).To(Equal(!p.Running), p.Name)
+			s.Expect(s.kube.evictable(p)).To(Equal(p.Problem == keepsExiting), p.Name)
 		}
 		correctTemplates(s.world)
 	})
