@@ -8,30 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esstate"
-	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/kube/conditions"
+	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
-
-// member pairs a pod with the node that it runs.
-type member struct {
-	pod  *model.Pod
-	node *esstate.Member
-}
-
-func membersOf(o *model.Observation) (members []member) {
-	byName := make(map[string]*esstate.Member, len(o.ES.Members))
-	for i := range o.ES.Members {
-		byName[o.ES.Members[i].Name] = &o.ES.Members[i]
-	}
-	for i := range o.Pods {
-		if node := byName[o.Pods[i].Name]; node != nil && node.PodUID == o.Pods[i].UID {
-			members = append(members, member{&o.Pods[i], node})
-		}
-	}
-	return members
-}
 
 // describeMembers reports the elected master's view. Without one, the version stays as it was last seen.
 func describeMembers(status *v1.ElasticsearchStatus, o *model.Observation) {
@@ -40,15 +20,14 @@ func describeMembers(status *v1.ElasticsearchStatus, o *model.Observation) {
 		return
 	}
 	status.Health, status.ElectedMaster = o.ES.Health, o.ES.Master
-	var lowest esversion.Version
-	for _, m := range membersOf(o) {
-		version := cmp.Or(m.node.Version, m.pod.Version)
-		if lowest.IsZero() || version.Less(lowest) {
-			lowest, status.Version = version, version.String()
-		}
-		node := v1.NodeStatus{Name: m.pod.Name, Version: version.String(), Revision: m.pod.Revision}
+	members := observed.Members(o)
+	if lowest := observed.LowestVersion(members); !lowest.IsZero() {
+		status.Version = lowest.String()
+	}
+	for _, m := range members {
+		node := v1.NodeStatus{Name: m.Pod.Name, Version: m.Version().String(), Revision: m.Pod.Revision}
 		for _, a := range o.Desired.Awareness {
-			if value := m.node.Attributes[a.Name]; value != "" {
+			if value := m.Node.Attributes[a.Name]; value != "" {
 				if node.Attributes == nil {
 					node.Attributes = map[string]string{}
 				}
@@ -66,7 +45,7 @@ func describeSpread(es *v1.Elasticsearch, o *model.Observation) {
 		return
 	}
 	var counts []v1.AwarenessStatus
-	members := membersOf(o)
+	members := observed.Members(o)
 	for _, a := range o.Desired.Awareness {
 		first := len(counts)
 		of := func(value string) *v1.AwarenessStatus {
@@ -80,10 +59,10 @@ func describeSpread(es *v1.Elasticsearch, o *model.Observation) {
 			of(value)
 		}
 		for _, m := range members {
-			if value := m.node.Attributes[a.Name]; value != "" {
+			if value := m.Node.Attributes[a.Name]; value != "" {
 				count := of(value)
 				count.Nodes++
-				if m.pod.Roles.Master() {
+				if m.Pod.Roles.Master() {
 					count.Masters++
 				}
 			}

@@ -1,4 +1,4 @@
-// Package observed reads pods and claims into the planner's types. It has no client, so the cluster controller
+// Package observed reads pods, claims and members into the planner's types. It has no client, so the cluster controller
 // and the simulation read them with the same code.
 package observed
 

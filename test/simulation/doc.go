@@ -12,9 +12,9 @@
 //   - es*.go is Elasticsearch: its processes, elections, allocation and API;
 //   - operator*.go connects both controllers to them;
 //   - rules.go names what must hold: monitor*.go checks the safety rules, and converge.go and obstacles*.go the liveness rules;
-//   - spec.go, edits.go, admin.go, faults.go and history.go are what users and bad luck do, and script*.go
+//   - spec*.go, edits.go, admin.go, faults.go and history.go are what users and bad luck do, and script*.go
 //     writes that down and plays it again.
 //
-// Nothing on the path of a history that passes formats text or reads a real clock, and all chance comes
+// Nothing on the path of a history that passes writes a trace or reads a real clock, and all chance comes
 // from the history's seeds. A history that fails is run again to write its trace.
 package simulation

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 )
@@ -16,8 +18,7 @@ const (
 
 // apply creates the Elasticsearch.
 func (w *world) apply(s spec) {
-	w.kube.objects.create(object{uid: w.uid(), spec: &s, desired: s.resolve()})
-	w.noteSpec(&s)
+	w.noteSpec(w.kube.objects.create(object{uid: w.uid(), spec: &s, resolved: s.resolve()}))
 }
 
 // edit changes the spec, and reports whether admission let it.
@@ -28,53 +29,26 @@ func (w *world) edit(change func(*spec)) bool {
 	}
 	next := old.spec.clone()
 	change(&next)
-	if !w.admitted(old, &next) {
+	resolved := next.resolve()
+	// The webhook lets the annotations change whatever the spec is.
+	if errs := w.refusals(old, resolved); len(errs) > 0 && !equality.Semantic.DeepEqual(&old.manifest.Spec, &resolved.manifest.Spec) {
+		w.kube.refused = errs
 		return false
 	}
 	if w.recording != nil {
 		w.recording.event("apply", next.String())
 	}
 	w.kube.earlier = append(w.kube.earlier, *old.spec)
-	w.kube.objects.update(old, func(o *object) { o.spec, o.desired = &next, next.resolve() })
-	w.noteSpec(&next)
+	w.noteSpec(w.kube.objects.update(old, func(o *object) { o.spec, o.resolved = &next, resolved }))
 	return true
 }
 
-func (w *world) noteSpec(s *spec) {
+func (w *world) noteSpec(o *object) {
 	w.changes++
 	if w.trace != nil {
-		w.note("USER", "applies", s.String())
+		w.nameRevisions(o)
+		w.note("USER", "applies", o.key)
 	}
-}
-
-// admitted stands in for validation, which knows history only from the status.
-func (w *world) admitted(old *object, s *spec) bool {
-	if s.count(v1.Roles.Master) == 0 || s.count(v1.Roles.Data) == 0 {
-		return false
-	}
-	if old.ledger != nil && old.ledger.HighestVersion != "" && s.version != old.spec.version && s.version != old.ledger.HighestVersion {
-		highest := esversion.Of(old.ledger.HighestVersion)
-		underWay := slices.ContainsFunc(w.es.members, func(p *process) bool { return p.version.Less(highest) })
-		if underWay || esversion.CheckUpgrade(highest, esversion.Of(s.version)) != nil {
-			return false
-		}
-	}
-	for _, set := range s.sets {
-		if set.scaled && set.roles.Master() {
-			return false
-		}
-		granted := old.ledger.Set(set.name)
-		if n := named(w.kube.nodeSets.live(), set.name); n != nil && old.ledger == nil {
-			granted = &v1.SetGrant{Grant: n.Grant} // the reconciler validates again once it has rebuilt the ledger
-		}
-		if granted == nil {
-			continue
-		}
-		if set.ephemeral != (len(granted.Claims) == 0) || (set.missingClass != lacksClass(granted.Claims) && (set.missingClass || !granted.Unprovisioned)) {
-			return false
-		}
-	}
-	return true
 }
 
 // editSet changes one set, picked by chance, unless the cluster would grow too large.
@@ -134,7 +108,7 @@ func breakTemplate(w *world) {
 }
 
 func growVolumes(w *world) {
-	w.editSet(func(_ *spec, set *setSpec) { set.grownBy = min(set.grownBy+1, int64(len(dataClaims)-1)) })
+	w.editSet(func(_ *spec, set *setSpec) { set.grownBy++ })
 }
 
 func upgrade(w *world) {

@@ -95,6 +95,8 @@ type process struct {
 	booted, dead, member bool
 	// votingOnly is whether it is a master that cannot be elected.
 	votingOnly bool
+	// isolated is whether it can neither join nor take part in an election.
+	isolated bool
 	// refusal, if it is not empty, is why it exits before it has touched its disk.
 	refusal            string
 	startedAt, endedAt time.Time
@@ -131,8 +133,8 @@ func (e *elastic) loseEphemeralDisk(d *disk) {
 // refusesToStart says why a pod's process would exit at once.
 func refusesToStart(p *pod) string {
 	switch {
-	case p.flaw() == badConfig:
-		return "unknown setting [indices.memory.index_bufer_size]"
+	case p.flaw().setting != "":
+		return "unknown setting [" + p.flaw().setting + "]"
 	case !p.disk.version.IsZero() && esversion.CheckUpgrade(p.disk.version, p.Version) != nil:
 		return "its data is from another version"
 	case !p.Roles.Data() && p.disk.files != 0:
@@ -145,7 +147,7 @@ func refusesToStart(p *pod) string {
 func (e *elastic) start(p *pod, discovery *v1.Discovery) *process {
 	started := &process{
 		name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, master: p.Roles.Master(), data: p.Roles.Data(),
-		votingOnly: p.Roles.Master() && !p.Roles.Electable(), startedAt: e.now,
+		votingOnly: p.Roles.Master() && !p.Roles.Electable(), isolated: p.flaw() == isolated, startedAt: e.now,
 		host: p.Host, attributes: map[string]string{v1.AttributeHost: p.Host},
 	}
 	if len(p.template.Attributes) > 0 {

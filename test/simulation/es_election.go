@@ -46,7 +46,7 @@ func majority(config []string, voters []*process) bool {
 func (e *elastic) candidates() []*process {
 	var found []*process
 	for _, p := range e.processes {
-		if p.master && p.answers() {
+		if p.master && p.answers() && !p.isolated {
 			found = append(found, p)
 		}
 	}

@@ -17,7 +17,7 @@ func (e *elastic) updateMembers() {
 		}
 	}
 	for _, p := range e.processes {
-		if !p.member && p.answers() && e.admits(p) && !slices.Contains(e.cutOff, p.name) && e.soon() {
+		if !p.member && p.answers() && !p.isolated && e.admits(p) && !slices.Contains(e.cutOff, p.name) && e.soon() {
 			e.join(p)
 		}
 	}

@@ -153,7 +153,7 @@ func (w *world) removeNodeSet(n *nodeSet) {
 // loseStatus is a restore of the Elasticsearch from a backup that leaves out its status.
 func loseStatus(w *world) {
 	w.monitor.ledgerLost()
-	w.kube.objects.update(w.kube.object(), func(o *object) { o.ledger, o.clusterUUID = nil, "" })
+	w.kube.objects.update(w.kube.object(), func(o *object) { o.ledger, o.clusterUUID, o.reported = nil, "", reported{} })
 	w.happen("FAULT", "the status is lost")
 }
 

@@ -159,6 +159,7 @@ func TestRunningMastersGetTimeToElect(t *testing.T) {
 
 func TestRevertWaitsForAPodThatMayStillStart(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.kube.plannerAlone = true
 		s.upgradeTo(v8Patch)
 		s.passes(1)
 		s.lose("d-0")
@@ -174,6 +175,7 @@ func TestRevertWaitsForAPodThatMayStillStart(t *testing.T) {
 
 func TestNodeThatBeatARevertIsNotDowngraded(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.kube.plannerAlone = true
 		s.upgradeTo(v8Patch)
 		s.runOperator()
 		s.runNodeSets()
@@ -189,6 +191,7 @@ func TestNodeThatBeatARevertIsNotDowngraded(t *testing.T) {
 
 func TestSecondVersionChangeWaitsForTheFirst(t *testing.T) {
 	play(t, cluster(v7, masters("m", 1), data("d", 3)), func(s *scenario) {
+		s.kube.plannerAlone = true
 		s.upgradeTo(v8)
 		s.runOperator()
 		s.runNodeSets()

@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/plan/model"
-	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // kube is a Kubernetes cluster.
@@ -38,17 +38,29 @@ type kube struct {
 	fixedVolumes bool
 	// earlier holds the specs that the user can go back to.
 	earlier []spec
+	// refused is why the webhook last refused an edit.
+	refused field.ErrorList
+	// plannerAlone keeps the controller from validating, so that a test can reach the guards that the planner has behind that.
+	plannerAlone bool
+	// validated is the controller's last verdict.
+	validated struct {
+		of   *object
+		errs field.ErrorList
+	}
+	// revisionNames holds pairs of a digest and its name in the trace.
+	revisionNames []string
 	// recheckAfter is how long after the operator's last observation some pod's problem reads differently. Zero means never.
 	recheckAfter time.Duration
 }
 
 // object is the Elasticsearch.
 type object struct {
-	uid         types.UID
-	spec        *spec
-	desired     *desired.Cluster
+	uid  types.UID
+	spec *spec
+	*resolved
 	ledger      *v1.Orchestration
 	clusterUUID string
+	reported    reported
 }
 
 type nodeSet struct {
@@ -84,6 +96,7 @@ type pod struct {
 	// Ephemeral is whether its disk goes with it.
 	Ephemeral bool
 	template  *v1.NodeTemplate
+	defect    flaw
 	disk      *disk
 
 	// Host and zone are empty until it is scheduled.
@@ -148,12 +161,7 @@ func (c *claim) filled() bool { return c.Bound || c.HasDataSource }
 
 func (p *pod) member() bool { return p.process != nil && p.process.member }
 
-func (p *pod) flaw() flaw {
-	if p.Version.Patch == mistyped {
-		return badImage
-	}
-	return flaw(p.template.Image)
-}
+func (p *pod) flaw() flaw { return p.defect }
 
 func (k *kube) rewind(w *world) {
 	k.objects.rewind(w)

@@ -75,9 +75,10 @@ func (w *world) createPod(s *statefulSet, at slot) {
 		return
 	}
 	template := &s.acting.Template
+	version := esversion.Of(template.Version)
 	p := k.pods.create(pod{
-		slot: at, template: template, disk: c.disk, createdAt: w.now, probedAt: w.now,
-		Name: name, UID: w.uid(), Revision: s.acting.Revision, Version: esversion.Of(template.Version),
+		slot: at, template: template, defect: flawOf(template).on(version), disk: c.disk, createdAt: w.now, probedAt: w.now,
+		Name: name, UID: w.uid(), Revision: s.acting.Revision, Version: version,
 		Roles: template.Roles, Ephemeral: len(s.claims) == 0,
 	})
 	w.happen("kube", "pod", name, "is created from", p.Revision)

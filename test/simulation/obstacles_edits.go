@@ -53,7 +53,7 @@ func repairAlone(w *world) bool {
 			version := g.Template.Version
 			if esversion.Of(version).Patch == mistyped {
 				version = s.version
-			} else if flaw(g.Template.Image) == sound {
+			} else if flawOf(&g.Template) == sound {
 				continue
 			}
 			if g.Size > 0 {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan/model"
@@ -32,6 +34,8 @@ type pass struct {
 		claims       []*claim
 		discovery    *v1.Discovery
 	}
+	// invalid is what validation found wrong with the object as the pass began.
+	invalid field.ErrorList
 	crashed bool
 }
 
@@ -41,12 +45,15 @@ func (w *world) runOperator() {
 	if p.object == nil {
 		return
 	}
+	p.invalid = w.invalidity(p.object)
 	outcome, err := orchestrate.Pass(context.Background(), p)
 	switch {
 	case p.crashed:
 		w.happen("operator", "crashes")
 		w.kube.rewind(w)
 	case err == nil:
+		outcome.Plan.Waits = p.withInvalidity(outcome.Plan.Waits)
+		p.report(outcome.Observation)
 		w.noteOutcome(outcome)
 		w.outcome = outcome
 		w.monitor.passed(outcome)
@@ -76,7 +83,7 @@ func (p *pass) Observe(_ context.Context, fresh bool) (*model.Observation, error
 	}
 
 	observation := &model.Observation{
-		Now: p.now, Desired: p.object.desiredWith(seen.nodeSets), Ledger: p.object.ledger, ClusterUUID: p.object.clusterUUID,
+		Now: p.now, Desired: p.wanted(seen.nodeSets), Ledger: p.object.ledger, ClusterUUID: p.object.clusterUUID,
 		NodeSets:     make(map[string]model.NodeSet, len(seen.nodeSets)),
 		StatefulSets: make(map[string]model.StatefulSet, len(seen.statefulSets)),
 		Pods:         make([]model.Pod, len(seen.pods)),

@@ -43,7 +43,7 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 	}
 	err := c.reach()
 	if c.seen.fresh {
-		c.monitor.observed(c.seen.pods, c.seen.ready, c.seen.claims, c.object.desiredWith(c.seen.nodeSets))
+		c.monitor.observed(c.seen.pods, c.seen.ready, c.seen.claims, (*pass)(c).wanted(c.seen.nodeSets))
 	}
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ func TestBadTemplateThenItsCorrection(t *testing.T) {
 	reasons := map[flaw]string{badImage: v1.ReasonImagePullFailed, badConfig: v1.ReasonContainerFailing, unschedulable: v1.ReasonUnschedulable}
 	for flaw, reason := range reasons {
 		for _, nodes := range []int32{1, 3} {
-			t.Run(string(flaw), func(t *testing.T) {
+			t.Run(flaw.String(), func(t *testing.T) {
 				play(t, cluster(v8, mixed("a", nodes)), func(s *scenario) {
 					s.change(func(spec *spec) { spec.sets[0].flaw = flaw })
 					s.stalls(reason)

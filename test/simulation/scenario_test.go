@@ -88,7 +88,7 @@ func (s *scenario) settle() {
 
 func (s *scenario) change(change func(*spec)) {
 	s.t.Helper()
-	s.Expect(s.edit(change)).To(BeTrue(), "the edit is refused")
+	s.Expect(s.edit(change)).To(BeTrue(), "the edit is refused: %v", s.kube.refused)
 }
 
 func (s *scenario) resize(set string, count int32) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -135,7 +136,7 @@ func turnOn(traits []trait, name string) {
 	panic("a script does not know the word " + name)
 }
 
-// parseSpec reads what spec.String writes, short of the annotations, which no event sets.
+// parseSpec reads what spec.String writes.
 func parseSpec(words []string) spec {
 	s := spec{version: words[0]}
 	for _, word := range words[1:] {
@@ -148,6 +149,18 @@ func parseSpec(words []string) spec {
 			s.maxUnavailable = new(int32(number(value)))
 		case key == "maxSurge":
 			s.maxSurge = new(int32(number(value)))
+		case key == "soak":
+			s.canary.Soak = must(time.ParseDuration(value))
+		case key == "approve":
+			s.overrides.Approve = value
+		case key == "new-cluster":
+			s.overrides.NewCluster = value
+		case key == "ignore-deprecations":
+			s.overrides.IgnoreDeprecations = value
+		case key == "skip-snapshot":
+			s.overrides.SkipSnapshot = value
+		case key == "accept-data-loss":
+			s.overrides.AcceptDataLoss = list(value)
 		case hasValue:
 			count, roles, _ := strings.Cut(strings.TrimSuffix(value, "]"), "[")
 			s.sets = append(s.sets, setSpec{name: key, count: int32(number(count)), roles: v1.Roles(list(roles))})
@@ -155,6 +168,7 @@ func parseSpec(words []string) spec {
 			turnOn([]trait{
 				{"zoned", &s.zoned}, {"aware", &s.aware}, {"restartBy", &s.restartBy},
 				{"retain", &s.retainClaims}, {"no-pdbs", &s.noPDBs}, {"paused", &s.paused},
+				{"manual", &s.canary.Manual}, {"window", &s.windowed}, {"adopt-volumes", &s.overrides.AdoptVolumes},
 			}, word)
 		}
 	}
@@ -168,7 +182,7 @@ func (set *setSpec) parseTrait(word string) {
 	case "size":
 		set.grownBy = must(strconv.ParseInt(strings.TrimSuffix(value, "Gi"), 10, 64)) - 1
 	case "flaw":
-		set.flaw = flaw(value)
+		set.flaw = flawNamed(value)
 	default:
 		turnOn([]trait{{"scaled", &set.scaled}, {"missing-class", &set.missingClass}, {"ephemeral", &set.ephemeral}}, word)
 	}

@@ -3,14 +3,11 @@ package simulation
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
@@ -33,17 +30,6 @@ var (
 	ingestRoles = v1.Roles{"ingest"}
 )
 
-// flaw is what keeps the pods of a template from running, or from becoming ready. It travels in the template's image.
-type flaw string
-
-const (
-	sound         flaw = ""
-	badImage      flaw = "bad-image"
-	badConfig     flaw = "bad-config"
-	badProbe      flaw = "bad-probe"
-	unschedulable flaw = "unschedulable"
-)
-
 // spec is the part of an Elasticsearch's spec and annotations that the planner acts on.
 type spec struct {
 	version string
@@ -55,7 +41,10 @@ type spec struct {
 	maxUnavailable, maxSurge *int32
 	retainClaims, noPDBs     bool
 	paused                   bool
-	overrides                desired.Overrides
+	canary                   desired.Canary
+	// windowed lets planned restarts begin only in dailyWindow.
+	windowed  bool
+	overrides desired.Overrides
 }
 
 type setSpec struct {
@@ -72,6 +61,9 @@ type setSpec struct {
 	// missingClass is whether its claims name a storage class that does not exist.
 	missingClass bool
 }
+
+// dailyWindow opens two hours after a history begins.
+var dailyWindow = v1.Window{Start: "0 2 * * *", Duration: "1h"}
 
 // scaleRange is how far above its minimum a scaled set may go.
 const scaleRange = 2
@@ -103,56 +95,6 @@ func (s *spec) count(has func(v1.Roles) bool) (nodes int32) {
 	return nodes
 }
 
-// resolve stands in for desired.Resolve, with revisions that are cheap and can be read in a trace.
-func (s *spec) resolve() *desired.Cluster {
-	cluster := &desired.Cluster{
-		Name: clusterName, Version: esversion.Of(s.version), Sets: make([]desired.Set, len(s.sets)),
-		MaxUnavailable: s.maxUnavailable, MaxSurge: s.maxSurge,
-		RetainClaims: s.retainClaims, OwnPDBs: !s.noPDBs, Paused: s.paused, Overrides: s.overrides,
-	}
-	if s.aware {
-		cluster.Awareness = []desired.Awareness{{Name: zoneAttribute}}
-		if s.restartBy {
-			cluster.RestartBy = zoneAttribute
-		}
-	}
-	for i, set := range s.sets {
-		config := strconv.Itoa(s.config*10 + set.config)
-		template := v1.NodeTemplate{Version: s.version, Image: string(set.flaw), Roles: set.roles, Config: config}
-		revision := s.version + "/" + strings.Join(set.roles, "+") + "/config" + config
-		if s.zoned || s.aware {
-			template.Attributes = []v1.Attribute{{Name: zoneAttribute, ValueFrom: &v1.AttributeSource{
-				NodeLabel: &v1.NodeLabelSelector{Key: corev1.LabelTopologyZone},
-			}}}
-			revision += "/zoned"
-		}
-		if set.flaw != sound {
-			revision += "/" + string(set.flaw)
-		}
-		cluster.Sets[i] = desired.Set{Name: set.name, Size: set.count, Scaled: set.scaled, Revision: revision, Template: template}
-		if !set.ephemeral {
-			cluster.Sets[i].Claims = dataClaims[set.grownBy]
-		}
-		if !set.ephemeral && set.missingClass {
-			cluster.Sets[i].Claims = slices.Clone(cluster.Sets[i].Claims)
-			cluster.Sets[i].Claims[0].Spec.StorageClassName = new("missing")
-		}
-	}
-	return cluster
-}
-
-// dataClaims holds a set's claims for each value of grownBy. They are shared, which makes comparing them cheap.
-var dataClaims = func() (all [16][]v1.ClaimTemplate) {
-	for i := range all {
-		requests := corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(int64(1+i)<<30, resource.BinarySI)}
-		all[i] = []v1.ClaimTemplate{{
-			Name: v1.DataVolume,
-			Spec: corev1.PersistentVolumeClaimSpec{Resources: corev1.VolumeResourceRequirements{Requests: requests}},
-		}}
-	}
-	return all
-}()
-
 // claimBytes is the size of a grant's data claim, or zero without one.
 func claimBytes(claims []v1.ClaimTemplate) int64 {
 	if len(claims) == 0 {
@@ -166,6 +108,7 @@ func lacksClass(claims []v1.ClaimTemplate) bool {
 	return len(claims) > 0 && claims[0].Spec.StorageClassName != nil
 }
 
+// String says all that is in a spec, so it also serves as the spec's key.
 func (s *spec) String() string {
 	words := []string{s.version}
 	add := func(when bool, format string, args ...any) {
@@ -192,12 +135,17 @@ func (s *spec) String() string {
 	if s.maxSurge != nil {
 		add(true, "maxSurge=%d", *s.maxSurge)
 	}
+	add(s.canary.Soak > 0, "soak=%s", s.canary.Soak)
+	add(s.canary.Manual, "manual")
+	add(s.windowed, "window")
 	add(s.retainClaims, "retain")
 	add(s.noPDBs, "no-pdbs")
 	add(s.paused, "paused")
 	add(s.overrides.AdoptVolumes, "adopt-volumes")
-	add(s.overrides.IgnoreDeprecations != "", "ignore-deprecations")
-	add(s.overrides.NewCluster != "", "new-cluster")
-	add(len(s.overrides.AcceptDataLoss) > 0, "accept-data-loss=%v", s.overrides.AcceptDataLoss)
+	add(s.overrides.IgnoreDeprecations != "", "ignore-deprecations=%s", s.overrides.IgnoreDeprecations)
+	add(s.overrides.NewCluster != "", "new-cluster=%s", s.overrides.NewCluster)
+	add(len(s.overrides.AcceptDataLoss) > 0, "accept-data-loss=%s", strings.Join(s.overrides.AcceptDataLoss, ","))
+	add(s.overrides.SkipSnapshot != "", "skip-snapshot=%s", s.overrides.SkipSnapshot)
+	add(s.overrides.Approve != "", "approve=%s", s.overrides.Approve)
 	return strings.Join(words, " ")
 }

@@ -100,7 +100,7 @@ func (w *world) happen(actor string, words ...string) {
 func (w *world) note(actor string, words ...string) {
 	if w.trace != nil {
 		line := strings.ReplaceAll(strings.Join(words, " "), clusterName+"-es-", "")
-		fmt.Fprintf(w.trace, "%-9s %s\n", actor, line)
+		fmt.Fprintf(w.trace, "%-9s %s\n", actor, w.legible(line))
 	}
 }
 
