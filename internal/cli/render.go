@@ -55,6 +55,36 @@ func (v clusterView) render(p *page) {
 		p.line("\nWaiting for:")
 		renderWaits(p, v.Waits)
 	}
+	v.renderRollout(p)
+}
+
+func (v clusterView) renderRollout(p *page) {
+	if v.Rollout == (v1.RolloutStatus{}) {
+		return
+	}
+	p.line("")
+	if at := v.Rollout.NextWindow; at != nil {
+		p.line("Next window:   %s", upcoming(at.Time))
+	}
+	if at := v.Rollout.SoakEnds; at != nil {
+		p.line("Soak ends:     %s", upcoming(at.Time))
+	}
+	if v.Rollout.Approve != "" {
+		purpose := "To approve:  "
+		if _, failed := failedTrial(v.Waits); failed {
+			purpose = "To try again:"
+		}
+		p.line("%s  kubectl es approve -n %s %s", purpose, v.Namespace, v.Name)
+	}
+}
+
+// upcoming gives a time in UTC, and how far off it is if it lies ahead.
+func upcoming(at time.Time) string {
+	text := at.UTC().Format("Mon 2006-01-02 15:04:05 MST")
+	if left := time.Until(at); left > 0 {
+		text += ", in " + duration.HumanDuration(left)
+	}
+	return text
 }
 
 func (v clusterView) renderNodes(p *page) {

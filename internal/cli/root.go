@@ -25,6 +25,7 @@ func New(version string) *cobra.Command {
 		newRestart(k),
 		newPause(k),
 		newResume(k),
+		newApprove(k),
 		newSnapshot(k),
 		newSnapshots(k),
 		newRestore(k),

@@ -14,6 +14,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // edit is one merge patch, and what to say once it is made.
@@ -77,8 +78,24 @@ func newRestart(k *kube) *cobra.Command {
 		if es.Spec.Paused {
 			e.done += " once the cluster is resumed"
 		}
+		e.done += pacing(es)
 		return e, nil
 	})
+}
+
+// pacing tells of the window and the canary that a restart will wait for, so that nobody waits for it unawares.
+func pacing(es *v1.Elasticsearch) (text string) {
+	want := desired.Granted(es)
+	if opening := want.Windows.NextOpening(time.Now()); !opening.IsZero() {
+		text += ". The next window opens on " + upcoming(opening)
+	}
+	if want.Canary.Soak > 0 {
+		text += ". The first node then soaks for " + strings.TrimSpace(es.Spec.UpdateStrategy.Canary.Soak)
+	}
+	if want.Canary.Manual {
+		text += ". The nodes after the first wait for kubectl es approve"
+	}
+	return text
 }
 
 func newPause(k *kube) *cobra.Command {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,6 +44,18 @@ func TestRestart(t *testing.T) {
 		values[reread(t, es).Annotations[v1.AnnotationRestart]] = true
 	}
 	g.Expect(values).To(HaveLen(3), "each restart has a new value")
+}
+
+func TestRestartSaysWhatItWillWaitFor(t *testing.T) {
+	g := NewWithT(t)
+	es := create(t)
+	es.Spec.UpdateStrategy = v1.UpdateStrategy{
+		Canary:  &v1.Canary{Soak: "10m", Approval: v1.ApprovalManual},
+		Windows: &[]v1.Window{{Start: fmt.Sprintf("0 %d * * *", time.Now().UTC().Add(12*time.Hour).Hour()), Duration: "1h"}},
+	}
+	g.Expect(env.Client.Update(t.Context(), es)).To(Succeed())
+	g.Expect(run(t, "", "restart", "-n", es.Namespace, "logs")).To(printed(MatchRegexp(
+		`^logs will restart\. The next window opens on .* UTC, in 1[12]h\. The first node then soaks for 10m\. .* wait for kubectl es approve\n$`)))
 }
 
 func TestCompletion(t *testing.T) {

@@ -24,6 +24,7 @@ type clusterView struct {
 	Sets          []setView            `json:"sets,omitempty"`
 	Awareness     []v1.AwarenessStatus `json:"awareness,omitempty"`
 	Progress      *v1.Progress         `json:"progress,omitempty"`
+	Rollout       v1.RolloutStatus     `json:"rollout,omitzero"`
 	Waits         []v1.Wait            `json:"waits,omitempty"`
 	Snapshots     *v1.SnapshotsStatus  `json:"snapshots,omitempty"`
 }
@@ -52,7 +53,7 @@ func viewOf(es *v1.Elasticsearch) clusterView {
 		Phase: status.Phase, Health: cmp.Or(status.Health, v1.HealthUnknown), Version: status.Version,
 		Current:     status.ObservedGeneration >= es.Generation,
 		ClusterUUID: status.ClusterUUID, ElectedMaster: status.ElectedMaster, Members: status.AvailableNodes,
-		Awareness: status.Awareness, Progress: status.Progress, Waits: status.Waits, Snapshots: status.Snapshots,
+		Awareness: status.Awareness, Progress: status.Progress, Rollout: status.Rollout, Waits: status.Waits, Snapshots: status.Snapshots,
 	}
 	ledger := cmp.Or(status.Orchestration, &v1.Orchestration{})
 
