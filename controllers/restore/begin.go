@@ -96,7 +96,7 @@ func (p *pass) awaitTurn(ctx context.Context) error {
 	if !backup.HasDataNode(p.es) {
 		return attached.Wait(v1.ReasonAwaitingNodes, "waiting for a data node to join Elasticsearch %s", p.es.Name)
 	}
-	if p.es.Status.Phase == v1.PhaseApplyingChanges && p.es.Status.Health != v1.HealthRed {
+	if p.es.Status.Phase == v1.PhaseApplyingChanges && !rollIsResting(p.es) && p.es.Status.Health != v1.HealthRed {
 		return attached.Wait(v1.ReasonAwaitingNodes, "waiting for Elasticsearch %s to finish applying its changes", p.es.Name)
 	}
 	running, err := p.session.Running(ctx)
@@ -104,6 +104,21 @@ func (p *pass) awaitTurn(ctx context.Context) error {
 		return attached.Wait(v1.ReasonSnapshotInProgress, "waiting for %s", running[0])
 	}
 	return cmp.Or(err, p.AwaitNoStoppingPod(ctx, p.es))
+}
+
+// rollIsResting reports whether every node is in its place while a roll waits for a window or a canary, which can take days.
+func rollIsResting(es *v1.Elasticsearch) bool {
+	ledger := es.Status.Orchestration
+	if ledger == nil || len(ledger.Changes) > 0 {
+		return false
+	}
+	var granted int32
+	for _, set := range ledger.Sets {
+		granted += set.Size
+	}
+	return es.Status.AvailableNodes >= granted && slices.ContainsFunc(es.Status.Waits, func(w v1.Wait) bool {
+		return w.Reason == v1.ReasonAwaitingWindow || w.Reason == v1.ReasonSoaking || w.Reason == v1.ReasonAwaitingApproval
+	})
 }
 
 // recordAndRequest closes before it records, so that an open target shows that the request has landed.

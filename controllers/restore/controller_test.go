@@ -134,3 +134,23 @@ func TestARestoreWaitsForADataNode(t *testing.T) {
 	f.Expect(f.finish()).To(Equal(v1.RunPending))
 	f.Expect(f.restore.Status.Waits).To(ConsistOf(HaveField("Message", ContainSubstring("data node"))))
 }
+
+func TestARestoreWaitsForARollButNotForItsWindowOrCanary(t *testing.T) {
+	for _, reason := range []string{v1.ReasonAwaitingWindow, v1.ReasonSoaking, v1.ReasonAwaitingApproval} {
+		f := newFixture(t, v1.ElasticsearchRestoreSpec{})
+		report := func(reason string, members int32, changes ...v1.Change) {
+			f.EditCluster(func(es *v1.Elasticsearch) {
+				es.Status.Phase, es.Status.Waits, es.Status.AvailableNodes = v1.PhaseApplyingChanges, []v1.Wait{{Reason: reason}}, members
+				es.Status.Orchestration.Sets[0].Size, es.Status.Orchestration.Changes = 1, changes
+			})
+		}
+		report(v1.ReasonRecovering, 1)
+		f.Expect(f.run()).To(Equal(v1.RunPending), "between two restarts")
+		report(reason, 0)
+		f.Expect(f.run()).To(Equal(v1.RunPending), "while a node is missing")
+		report(reason, 1, v1.Change{Kind: v1.ChangeRestart})
+		f.Expect(f.run()).To(Equal(v1.RunPending), "during a restart")
+		report(reason, 1)
+		f.Expect(f.finish()).To(Equal(v1.RunSucceeded), reason)
+	}
+}
