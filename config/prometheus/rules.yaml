@@ -22,10 +22,13 @@ spec:
       annotations:
         summary: "No elected master of {{ $labels.es_namespace }}/{{ $labels.es_name }} answers the operator."
     - alert: ElasticsearchYellow
-      # Yellow is normal while nodes restart.
+      # Yellow is normal while nodes restart. A roll in which none has done so for six hours may be waiting for a window.
       expr: |
         max by (es_namespace, es_name) (shardwright_cluster_health{health="yellow"}) == 1
-        unless max by (es_namespace, es_name) (shardwright_cluster_phase{phase="ApplyingChanges"}) == 1
+        unless (
+          max by (es_namespace, es_name) (shardwright_cluster_phase{phase="ApplyingChanges"}) == 1
+          unless max by (es_namespace, es_name) (changes(shardwright_cluster_nodes_available[6h])) == 0
+        )
       for: 1h
       labels: {severity: warning}
       annotations:

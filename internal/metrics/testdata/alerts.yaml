@@ -49,6 +49,22 @@ tests:
     exp_alerts:
     - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
       exp_annotations: {summary: a/logs has replicas that are not assigned.}
+- name: a roll that waits for a window fires nothing, and does not hide unassigned replicas for long
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="logs",health="yellow"}', values: 1x450}
+  - {series: 'shardwright_cluster_phase{es_namespace="a",es_name="logs",phase="ApplyingChanges"}', values: 1x450}
+  - {series: 'shardwright_cluster_nodes_available{es_namespace="a",es_name="logs"}', values: 2 3x450}
+  - {series: 'shardwright_cluster_health{es_namespace="a",es_name="green",health="yellow"}', values: 0x450}
+  - {series: 'shardwright_cluster_phase{es_namespace="a",es_name="green",phase="ApplyingChanges"}', values: 1x450}
+  - {series: 'shardwright_cluster_nodes_available{es_namespace="a",es_name="green"}', values: 3x450}
+  alert_rule_test:
+  - {eval_time: 6h, alertname: ElasticsearchYellow}
+  - eval_time: 430m
+    alertname: ElasticsearchYellow
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: a/logs has replicas that are not assigned.}
 - name: a node that stays away fires, and a rolling restart does not
   interval: 1m
   input_series:
