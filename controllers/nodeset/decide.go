@@ -1,8 +1,6 @@
 package nodeset
 
 import (
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
@@ -39,7 +37,7 @@ const (
 // Decide compares a NodeSet's grant with its parent's ledger entry and its StatefulSet. Either may be nil.
 func Decide(grant v1.Grant, ledger *v1.SetGrant, sts *Observed) Action {
 	switch {
-	case ledger == nil || !equality.Semantic.DeepEqual(grant, ledger.Grant):
+	case ledger == nil || !grant.Equal(&ledger.Grant):
 		return Wait
 	case sts == nil:
 		return Create

@@ -1,8 +1,8 @@
 package simulation
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -82,26 +82,32 @@ func (o *object) withStatus(manifest *v1.Elasticsearch) *v1.Elasticsearch {
 	return &es
 }
 
-// statusKey is all of the status that can change a verdict on these specs. Every traced history checks that it is.
-func (o *object) statusKey() string {
-	key := make([]byte, 0, 128)
-	for _, n := range []int{o.reported.version.Major, o.reported.version.Minor, o.reported.version.Patch} {
-		key = append(strconv.AppendInt(key, int64(n), 10), '.')
+// statusKey is all of the status that can change the verdict on a spec, which is where the two disagree.
+// Every traced history checks that nothing else does.
+func (o *object) statusKey(want *desired.Cluster) string {
+	if want == nil {
+		return ""
 	}
-	if o.ledger == nil {
-		return string(key)
-	}
-	key = append(key, o.ledger.HighestVersion...)
-	hasData := false
-	for i := range o.ledger.Sets {
-		set := &o.ledger.Sets[i]
-		hasData = hasData || (set.Size > 0 && set.Template.Roles.Data())
-		if !set.Unprovisioned {
-			key = append(append(key, ' '), set.Name...)
-			key = strconv.AppendBool(strconv.AppendInt(key, claimBytes(set.Claims), 10), lacksClass(set.Claims))
+	var key []byte
+	var highest esversion.Version
+	if o.ledger != nil {
+		highest = esversion.Of(o.ledger.HighestVersion)
+		wantsData := slices.ContainsFunc(want.Sets, func(set desired.Set) bool { return set.Template.Roles.Data() && (set.Size > 0 || set.Scaled) })
+		for i := range o.ledger.Sets {
+			granted := &o.ledger.Sets[i]
+			if set := want.Set(granted.Name); set != nil && !granted.Unprovisioned && !v1.SameClaims(set.Claims, granted.Claims) {
+				key = fmt.Append(key, granted.Name, claimBytes(granted.Claims), lacksClass(granted.Claims))
+			}
+			if !wantsData && granted.Size > 0 && granted.Template.Roles.Data() {
+				key = append(key, "data"...)
+			}
 		}
 	}
-	return string(strconv.AppendBool(key, hasData))
+	differs := func(v esversion.Version) bool { return !v.IsZero() && v != want.Version }
+	if differs(highest) || differs(o.reported.version) {
+		key = fmt.Append(key, highest, o.reported.version)
+	}
+	return string(key)
 }
 
 // verdict validates a spec against the object's status, unless that was done before.
@@ -115,16 +121,22 @@ func (w *world) verdict(known *memo[verdictKey, field.ErrorList], key verdictKey
 
 // refusals is the webhook's verdict on an edit.
 func (w *world) refusals(old *object, next *resolved) field.ErrorList {
-	return w.verdict(&admissions, verdictKey{next.key, old.statusKey()}, func() field.ErrorList {
+	key := verdictKey{next.key, old.statusKey(next.desired)}
+	errs := w.verdict(&admissions, key, func() field.ErrorList {
 		errs, _ := validation.ValidateUpdate(old.withStatus(old.manifest), old.withStatus(next.manifest), validationOptions)
 		return errs
 	})
+	if len(errs) == 0 {
+		// The controller's rules are a part of the webhook's.
+		revalidations.get(key, func() field.ErrorList { return nil })
+	}
+	return errs
 }
 
 // invalidity is the controller's verdict on the stored spec, which the cluster may have moved past since it was admitted.
 func (w *world) invalidity(o *object) field.ErrorList {
 	if last := &w.kube.validated; last.of != o && !w.kube.plannerAlone {
-		last.of, last.errs = o, w.verdict(&revalidations, verdictKey{o.key, o.statusKey()}, func() field.ErrorList {
+		last.of, last.errs = o, w.verdict(&revalidations, verdictKey{o.key, o.statusKey(o.desired)}, func() field.ErrorList {
 			errs, _ := validation.ValidateStored(o.withStatus(o.manifest), validationOptions)
 			return errs
 		})

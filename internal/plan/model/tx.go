@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -97,6 +98,10 @@ func (tx *Tx) Ledger() (ledger *v1.Orchestration, decided bool) {
 	// Every field counts but the sequence, which rises only with a decision.
 	undecided := *ledger
 	undecided.Sequence = recorded.Sequence
+	// Sets that share their memory are skipped by the semantic comparison, which is many times slower.
+	if reflect.DeepEqual(recorded.Sets, undecided.Sets) {
+		undecided.Sets = recorded.Sets
+	}
 	if equality.Semantic.DeepEqual(recorded, &undecided) {
 		return recorded, false
 	}
