@@ -65,13 +65,13 @@ func (p zen1) untilMigrated(what string) *model.Hold {
 }
 
 // holdsUpMigration reports whether a leaving master has never run, and only swells the quorum that the others
-// need to restart. While none of them has left 6.8, and any bootstrap list would still elect, its leave is an
+// need to restart. While all of them are members, and any bootstrap list would still elect, its leave is an
 // ordinary one. See the history a-master-that-never-ran-holds-up-the-way-from-6.8.
 func (p zen1) holdsUpMigration(n *model.Node) bool {
-	migrated := func(m *model.Node) bool { return m != n && m.Master() && (!m.Joined() || !m.Pod.Version.Zen1()) }
+	absent := func(m *model.Node) bool { return m != n && m.Master() && !m.Joined() }
 	list := p.c.Discovery().InitialMasters
 	listed := p.c.Count(func(m *model.Node) bool { return m != n && m.Granted() && slices.Contains(list, m.Name) })
-	return n.HasPodProblem() && n.NeverHadDisk() && p.masters() > 2 && !p.c.Any(migrated) &&
+	return n.HasPodProblem() && n.NeverHadDisk() && p.masters() > 2 && !p.c.Any(absent) &&
 		(len(list) == 0 || listed >= majority(int32(len(list))))
 }
 
