@@ -89,7 +89,7 @@ type process struct {
 	minimum        int
 	// dynamicMinimum is the cluster setting, if it has received one.
 	dynamicMinimum int
-	// followedZen1 is whether it has had a 6.x master, which lets a 7.x node help to replace one.
+	// followedZen1 is whether it has had a 6.x master, which lets a 7.x node take over from the last one.
 	followedZen1 bool
 
 	booted, dead, member bool

@@ -72,9 +72,11 @@ func (e *elastic) elect() bool {
 	}
 }
 
-// electZen1 elects a 6.x node. A 7.x node votes for one only if it has followed one since it started.
+// electZen1 elects a 6.x node. A 7.x node without a voting configuration votes for the best one that it finds,
+// whether or not it has ever followed one, and makes no configuration of its own while it finds any.
+// See DiscoveryUpgradeService and ClusterBootstrapService in Elasticsearch 7.
 func (e *elastic) electZen1(candidates []*process) bool {
-	voters := slices.DeleteFunc(candidates, func(p *process) bool { return !onZen1(p) && !p.followedZen1 })
+	voters := slices.DeleteFunc(candidates, func(p *process) bool { return p.version.Major > 7 || p.disk.voted })
 	// The node with the latest state wins, so one without any stands only among its like.
 	seasoned := slices.ContainsFunc(voters, func(p *process) bool { return onZen1(p) && p.disk.uuid != "" })
 	for _, p := range voters {
@@ -99,13 +101,21 @@ func (e *elastic) electZen2(candidates []*process) bool {
 }
 
 // crossOver is the end of a rolling upgrade: 7.x nodes that have lost their 6.x master, and find no
-// other, make a voting configuration of themselves.
+// other, make a voting configuration of themselves and of as many absent masters as their old quorum allows.
 func (e *elastic) crossOver(candidates []*process) bool {
 	for _, p := range candidates {
-		if p.followedZen1 && len(candidates) >= max(p.dynamicMinimum, p.minimum) {
-			e.found(p, candidates, len(candidates))
-			return true
+		minimum := max(p.dynamicMinimum, p.minimum)
+		if !p.followedZen1 || len(candidates) < minimum {
+			continue
 		}
+		config := diskIDs(candidates)
+		for _, known := range e.members {
+			if known.master && len(config) < 2*minimum-1 && !slices.Contains(config, known.disk.id) {
+				config = append(config, known.disk.id)
+			}
+		}
+		e.found(p, candidates, config)
+		return true
 	}
 	return false
 }
@@ -123,23 +133,24 @@ func (e *elastic) bootstrap(candidates []*process) bool {
 			if e.uuid != "" && !e.zen1 {
 				e.violate(ruleOneCluster, "%s bootstraps a second cluster from %v", p.name, p.initialMasters)
 			}
-			e.found(p, listed, len(p.initialMasters))
+			// A placeholder stands for each listed node that is missing.
+			e.found(p, listed, append(diskIDs(listed), slices.Repeat([]string{"placeholder"}, len(p.initialMasters)-len(listed))...))
 			return true
 		}
 	}
 	return false
 }
 
-// found makes the first voting configuration, with a placeholder for each listed node that is missing.
-func (e *elastic) found(leader *process, voters []*process, size int) {
-	e.zen1, e.committed = false, make([]string, size)
-	for i := range e.committed {
-		e.committed[i] = "placeholder"
-		if i < len(voters) {
-			e.committed[i] = voters[i].disk.id
-		}
+func diskIDs(processes []*process) (ids []string) {
+	for _, p := range processes {
+		ids = append(ids, p.disk.id)
 	}
-	e.accepted = e.committed
+	return ids
+}
+
+// found makes the first voting configuration.
+func (e *elastic) found(leader *process, voters []*process, config []string) {
+	e.zen1, e.committed, e.accepted = false, config, config
 	e.lead(leader, voters)
 }
 

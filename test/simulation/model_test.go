@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
@@ -84,4 +85,18 @@ func TestFlawsAndTheDisk(t *testing.T) {
 		g.Expect(w.runUntil(func() bool { return pod().member() }, 20)).To(Equal(tc.joins), "%v", tc)
 		g.Expect(!pod().disk.version.IsZero()).To(Equal(tc.stamps), "%v", tc)
 	}
+}
+
+func TestNewMastersOfTwoProtocolsElectTheOlder(t *testing.T) {
+	g := NewWithT(t)
+	w := newWorld(1)
+	discovery := &v1.Discovery{InitialMasters: []string{"new", "newer", "old"}, MinimumMasters: 2}
+	for name, version := range map[string]string{"old": v6, "new": v7, "newer": v7} {
+		w.es.boot(w.es.start(&pod{Name: name, Version: esversion.Of(version), Roles: masterRoles, disk: w.newDisk(), template: &v1.NodeTemplate{}}, discovery))
+	}
+	w.es.tick()
+	g.Expect(w.es.master).NotTo(BeNil())
+	g.Expect(w.es.master.name).To(Equal("old"))
+	g.Expect(w.es.members).To(HaveLen(3))
+	g.Expect(w.es.committed).To(BeEmpty())
 }
