@@ -47,7 +47,7 @@ const (
 	AnnotationSequence = "shardwright.io/sequence"
 	// AnnotationRevision is the revision of a StatefulSet's template.
 	AnnotationRevision = "shardwright.io/revision"
-	// AnnotationVersion is a pod's version or, on a data claim, the highest version started on it.
+	// AnnotationVersion is a pod's version or, on a data claim, the highest version on which its node has joined.
 	AnnotationVersion = "shardwright.io/version"
 	// AnnotationRoles is the roles, with commas, of a pod or of the node that last used a data claim.
 	AnnotationRoles = "shardwright.io/roles"

@@ -23,8 +23,8 @@ type Orchestration struct {
 	Changes []Change `json:"changes,omitempty"`
 	// HighestVersion is the highest version on which a node has joined, or may have.
 	HighestVersion string `json:"highestVersion,omitempty"`
-	// Reverted are the nodes that have yet to join again since their upgrade was taken back.
-	Reverted []RevertedNode `json:"reverted,omitempty"`
+	// UpgradeAttempts are the nodes whose disks a higher version may have upgraded all the same.
+	UpgradeAttempts []UpgradeAttempt `json:"upgradeAttempts,omitempty"`
 	// Approved names the change that a person has approved, while it rolls.
 	Approved string `json:"approved,omitempty"`
 	// Zen1 is true until the cluster has been seen to elect its master as 7.0 and later do.

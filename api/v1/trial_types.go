@@ -66,7 +66,15 @@ type Trial struct {
 	// Canary is the first of them that was seen to be a ready member.
 	Canary *CanaryPod `json:"canary,omitempty"`
 	// Failure says why the trial has stopped, where the pods no longer show that.
-	Failure string `json:"failure,omitempty"`
+	Failure *TrialFailure `json:"failure,omitempty"`
+}
+
+// TrialFailure is why a trial has stopped.
+type TrialFailure struct {
+	// Reason is that of the stall.
+	Reason string `json:"reason"`
+	// Message gives the cause.
+	Message string `json:"message"`
 }
 
 // TrialNode is a node that has been given a template on trial.
@@ -90,8 +98,8 @@ type CanaryPod struct {
 	Restarts int32 `json:"restarts,omitempty"`
 }
 
-// RevertedNode has started on a version on which no node joined, and that was then taken back.
-type RevertedNode struct {
+// UpgradeAttempt is a node that has started on a version on which no node had joined, and has not joined since.
+type UpgradeAttempt struct {
 	// Node is the name of the node and of its pod.
 	Node string `json:"node"`
 	// Version may have upgraded its disk.

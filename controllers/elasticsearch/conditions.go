@@ -22,6 +22,7 @@ func setPhaseAndConditions(es *v1.Elasticsearch, waits []v1.Wait, next *plan.Pla
 
 	status := &es.Status
 	status.ObservedGeneration, status.Waits, status.Progress = es.Generation, waits, nil
+	status.Rollout = next.Rollout
 	status.Phase = phaseOf(es, waits, next)
 	if len(waits) == 0 {
 		conditions.Ready(fmt.Sprintf("all %d nodes are up to date members", status.AvailableNodes)).Write(&status.Conditions, es.Generation)

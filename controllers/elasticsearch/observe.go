@@ -79,7 +79,7 @@ func (p *pass) observeNodeSets(ctx context.Context, from reader, o *model.Observ
 			UID: item.UID, Grant: item.Spec.Grant, Replicas: item.Spec.Replicas, Scaled: scaled,
 			Stale: !metav1.IsControlledBy(item, p.es) || item.Spec.Cluster != p.es.Name || item.Spec.Set != set ||
 				item.Annotations[v1.AnnotationClusterUUID] != p.es.Status.ClusterUUID && p.es.Status.ClusterUUID != "",
-			Terminating: item.DeletionTimestamp != nil, Holds: holdsOf(item),
+			Terminating: item.DeletionTimestamp != nil, Holds: holdsOf(item), HoldsAreCurrent: item.Status.ObservedGeneration == item.Generation,
 		}
 	}
 	if p.invalid || p.specFrozen {

@@ -148,7 +148,10 @@ func (p *pass) carryOut(ctx context.Context) (action Action, err error) {
 		}
 		return action, err
 	}
-	return action, p.explainMissingPods(ctx)
+	if err := p.explainMissingPods(ctx); err != nil {
+		return action, err
+	}
+	return action, p.checkTemplateOnTrial(ctx)
 }
 
 func (p *pass) platform() render.Platform {

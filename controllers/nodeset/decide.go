@@ -45,7 +45,7 @@ func Decide(grant v1.Grant, ledger *v1.SetGrant, sts *Observed) Action {
 		return Wait
 	case sts.ClaimsDiffer:
 		return Recreate
-	case sts.Stale || sts.Sequence != grant.Sequence || sts.Replicas != grant.Size || sts.Revision != grant.Revision:
+	case sts.Stale || sts.Sequence != grant.Sequence || sts.Replicas != grant.Size || sts.Revision != grant.ForPods().Revision:
 		return Update
 	}
 	return Keep

@@ -26,6 +26,8 @@ type memo struct {
 	missingSince time.Time
 	// statefulSetRefused is whether the last refusal to be reported was that of the StatefulSet, and not of a pod.
 	statefulSetRefused bool
+	// accepted is the revision on trial that the API server has said it would accept.
+	accepted string
 }
 
 // memos is shared by the workers. Each memo is not: a set has one pass at a time.
@@ -35,7 +37,7 @@ type memos struct {
 }
 
 func (m *memos) of(set *v1.NodeSet, platform render.Platform) (*memo, error) {
-	key, spec := client.ObjectKeyFromObject(set), &set.Spec
+	key, spec := client.ObjectKeyFromObject(set), &forPods(set).Spec
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if known := m.bySet[key]; known != nil && known.uid == set.UID && known.revision == spec.Grant.Revision {

@@ -120,7 +120,7 @@ func (r *reconciler) setsWithNodeLabels(ctx context.Context, _ client.Object) (r
 		set := &list.Items[i]
 		// Outdated pods may need labels that the grant no longer names.
 		if set.Status.UpdatedReplicas < set.Status.Replicas ||
-			slices.ContainsFunc(set.Spec.Grant.Template.Attributes, func(a v1.Attribute) bool { return a.NodeLabelKey() != "" }) {
+			slices.ContainsFunc(slices.Concat(set.Spec.Grant.Template.Attributes, set.Spec.Grant.OnLastGood().Template.Attributes), func(a v1.Attribute) bool { return a.NodeLabelKey() != "" }) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(set)})
 		}
 	}

@@ -73,7 +73,7 @@ func (p *pass) writeStatefulSet(ctx context.Context, action Action) error {
 	if action == Keep {
 		return nil
 	}
-	want, err := render.StatefulSet(p.set, p.platform())
+	want, err := render.StatefulSet(forPods(p.set), p.platform())
 	if err != nil {
 		return &refusal{err}
 	}

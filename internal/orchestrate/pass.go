@@ -42,7 +42,7 @@ type Failure struct {
 // whatever it writes was planned from a fresh observation.
 func Pass(ctx context.Context, world World) (Outcome, error) {
 	out, err := observeAndPlan(ctx, world, false)
-	if err == nil && (out.Plan.Acts() || (out.Observation.ES != nil && !out.Plan.Settled())) {
+	if err == nil && (out.Plan.Acts() || (out.Observation.ES != nil && !out.Plan.AtRest())) {
 		out, err = observeAndPlan(ctx, world, true)
 	}
 	if err != nil {

@@ -16,6 +16,9 @@ package plan
 
 import (
 	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/derive"
@@ -35,6 +38,7 @@ func Next(o *model.Observation) Plan {
 
 	// These go on during a pause, so that a pause forgets nothing and leaves nothing half-way.
 	phase.NoteFacts(tx)
+	phase.WatchTrials(tx)
 	phase.FinishChanges(tx) // before any change opens, because it frees the disruption lock
 
 	if c.Desired.AllowsChanges() {
@@ -43,6 +47,7 @@ func Next(o *model.Observation) Plan {
 		if !c.Rebuilt() && !phase.StartOver(tx) {
 			phase.RecoverMasters(tx)     // first, because almost every other check needs an elected master
 			phase.ApplyTemplates(tx)     // before ScaleUp, so that new nodes start on the new template
+			phase.EndTrials(tx)          // after ApplyTemplates, because going back to a template that still runs ends at once
 			missing := phase.ScaleUp(tx) // before ScaleDown, so that new nodes arrive before old ones leave
 			phase.ScaleDown(tx, missing) // before Restart, so that a leave gets the lock first
 			phase.Demote(tx, missing)    // before Restart, which has to know who votes
@@ -77,10 +82,14 @@ type Plan struct {
 	// Notices announce decisions, once each.
 	Notices  []model.Notice
 	Progress v1.Progress
+	Rollout  v1.RolloutStatus
+	// onSchedule is whether all that is left waits for a window, a soak or an approval.
+	onSchedule bool
 }
 
 func newPlan(tx *model.Tx, steps []model.Step, report explain.Report) Plan {
-	p := Plan{ClusterUUID: tx.Cluster().UUID(), Steps: steps, Waits: report.Waits, Notices: tx.Notices(), Progress: report.Progress}
+	p := Plan{ClusterUUID: tx.Cluster().UUID(), Steps: steps, Waits: report.Waits, Notices: tx.Notices(), Progress: report.Progress,
+		Rollout: report.Rollout, onSchedule: report.OnSchedule}
 	p.Ledger, p.Decided = tx.Ledger()
 	if len(p.Waits) == 0 && p.Acts() {
 		p.Upkeep = !p.Decided && !slices.ContainsFunc(steps, changesCluster)
@@ -102,3 +111,16 @@ func (p *Plan) Acts() bool { return p.Decided || len(p.Steps) > 0 }
 
 // Settled reports whether the cluster has reached its spec.
 func (p *Plan) Settled() bool { return !p.Acts() && len(p.Waits) == 0 }
+
+// AtRest reports whether there is nothing to do, now or until a window opens, a soak ends or a person approves.
+func (p *Plan) AtRest() bool { return p.Settled() || (!p.Acts() && p.onSchedule) }
+
+// WakeAt is when the next window opens or soak ends, or zero.
+func (p *Plan) WakeAt() (at time.Time) {
+	for _, t := range [...]*metav1.Time{p.Rollout.NextWindow, p.Rollout.SoakEnds} {
+		if t != nil && (at.IsZero() || t.Time.Before(at)) {
+			at = t.Time
+		}
+	}
+	return at
+}

@@ -228,7 +228,7 @@ func (m *monitor) passed(outcome orchestrate.Outcome) {
 func (m *monitor) statefulSetDecided(write setWrite, ledger *v1.Orchestration) {
 	set := ledger.Set(write.set)
 	switch {
-	case set == nil || set.Size != write.grant.Size || set.Revision != write.grant.Revision:
+	case set == nil || set.Size != write.grant.Size || set.ForPods().Revision != write.grant.Revision:
 		m.violate(ruleOneDecision, "the StatefulSet of %s follows a grant that is not the ledger's", write.set)
 	case write.old != nil && write.old.grant.Sequence > write.grant.Sequence:
 		m.violate(ruleOneDecision, "the StatefulSet of %s goes back to an earlier grant", write.set)

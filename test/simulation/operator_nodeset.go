@@ -54,7 +54,7 @@ func (w *world) decide(set string, fresh bool) setWrite {
 			ClaimsDiffer: !v1.SameClaims(s.claims, n.Grant.Claims), Stale: s.stale, Terminating: s.terminating,
 		}
 	}
-	write := setWrite{set, nodeset.Decide(n.Grant, parent.ledger.Set(set), observed), &n.Grant, s}
+	write := setWrite{set, nodeset.Decide(n.Grant, parent.ledger.Set(set), observed), new(n.Grant.ForPods()), s}
 	if fresh && write.writes() {
 		w.monitor.statefulSetDecided(write, parent.ledger)
 	}

@@ -1791,24 +1791,6 @@ spec:
                       running without electing one of them.
                     format: date-time
                     type: string
-                  reverted:
-                    description: Reverted are the nodes that have yet to join again
-                      since their upgrade was taken back.
-                    items:
-                      description: RevertedNode has started on a version on which
-                        no node joined, and that was then taken back.
-                      properties:
-                        node:
-                          description: Node is the name of the node and of its pod.
-                          type: string
-                        version:
-                          description: Version may have upgraded its disk.
-                          type: string
-                      required:
-                      - node
-                      - version
-                      type: object
-                    type: array
                   sequence:
                     description: Sequence rises with every decision.
                     format: int64
@@ -2135,7 +2117,17 @@ spec:
                             failure:
                               description: Failure says why the trial has stopped,
                                 where the pods no longer show that.
-                              type: string
+                              properties:
+                                message:
+                                  description: Message gives the cause.
+                                  type: string
+                                reason:
+                                  description: Reason is that of the stall.
+                                  type: string
+                              required:
+                              - message
+                              - reason
+                              type: object
                             nodes:
                               description: Nodes have been given the template.
                               items:
@@ -2175,6 +2167,24 @@ spec:
                     description: StartingOver is true while the pods of a cluster
                       that could not form are stopped, to start again smaller.
                     type: boolean
+                  upgradeAttempts:
+                    description: UpgradeAttempts are the nodes whose disks a higher
+                      version may have upgraded all the same.
+                    items:
+                      description: UpgradeAttempt is a node that has started on a
+                        version on which no node had joined, and has not joined since.
+                      properties:
+                        node:
+                          description: Node is the name of the node and of its pod.
+                          type: string
+                        version:
+                          description: Version may have upgraded its disk.
+                          type: string
+                      required:
+                      - node
+                      - version
+                      type: object
+                    type: array
                   zen1:
                     description: Zen1 is true until the cluster has been seen to elect
                       its master as 7.0 and later do.
@@ -3853,24 +3863,6 @@ spec:
                       running without electing one of them.
                     format: date-time
                     type: string
-                  reverted:
-                    description: Reverted are the nodes that have yet to join again
-                      since their upgrade was taken back.
-                    items:
-                      description: RevertedNode has started on a version on which
-                        no node joined, and that was then taken back.
-                      properties:
-                        node:
-                          description: Node is the name of the node and of its pod.
-                          type: string
-                        version:
-                          description: Version may have upgraded its disk.
-                          type: string
-                      required:
-                      - node
-                      - version
-                      type: object
-                    type: array
                   sequence:
                     description: Sequence rises with every decision.
                     format: int64
@@ -4197,7 +4189,17 @@ spec:
                             failure:
                               description: Failure says why the trial has stopped,
                                 where the pods no longer show that.
-                              type: string
+                              properties:
+                                message:
+                                  description: Message gives the cause.
+                                  type: string
+                                reason:
+                                  description: Reason is that of the stall.
+                                  type: string
+                              required:
+                              - message
+                              - reason
+                              type: object
                             nodes:
                               description: Nodes have been given the template.
                               items:
@@ -4237,6 +4239,24 @@ spec:
                     description: StartingOver is true while the pods of a cluster
                       that could not form are stopped, to start again smaller.
                     type: boolean
+                  upgradeAttempts:
+                    description: UpgradeAttempts are the nodes whose disks a higher
+                      version may have upgraded all the same.
+                    items:
+                      description: UpgradeAttempt is a node that has started on a
+                        version on which no node had joined, and has not joined since.
+                      properties:
+                        node:
+                          description: Node is the name of the node and of its pod.
+                          type: string
+                        version:
+                          description: Version may have upgraded its disk.
+                          type: string
+                      required:
+                      - node
+                      - version
+                      type: object
+                    type: array
                   zen1:
                     description: Zen1 is true until the cluster has been seen to elect
                       its master as 7.0 and later do.

@@ -20,7 +20,8 @@ func AllReport(c *model.Cluster, attribute string) *model.Hold {
 		if !n.Data() || n.Effects().Gone {
 			return false
 		}
-		return !n.Joined() || !c.InSync(n.Set) || !slices.Contains(attributesOf(n.Set.Template()), attribute) || n.Member.Attributes[attribute] == ""
+		keeps := slices.Contains(attributesOf(n.Set.Template()), attribute) && slices.Contains(attributesOf(n.Set.TemplateForLostPods()), attribute)
+		return !n.Joined() || !c.InSync(n.Set) || !keeps || n.Member.Attributes[attribute] == ""
 	})
 	if lacking != nil {
 		return model.Wait(v1.ReasonAwareness, "awareness of %q is switched on once every data node reports it; %s does not yet", attribute, lacking.Name)

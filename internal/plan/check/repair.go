@@ -30,12 +30,17 @@ func Down(c *model.Cluster, n *model.Node) bool {
 	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c))
 }
 
-// Absent reports whether an outdated pod runs without being a member, although it may have been one a
+// Absent reports whether a pod that is due to be replaced runs without being a member, although it may have been one a
 // moment ago. After an election that is true of every node. A pod that the open change of its node is
 // still waiting for has never been a member.
 func Absent(c *model.Cluster, n *model.Node) bool {
 	neverJoined := n.Effects().ExpectedToJoin && !n.RestartPending()
-	return c.ES != nil && n.Granted() && n.Outdated() && n.Running() && n.Member == nil && !neverJoined
+	return Outside(c, n) && (n.Outdated() || n.Stray()) && !neverJoined
+}
+
+// Outside reports whether a pod runs, and the elected master does not list its node.
+func Outside(c *model.Cluster, n *model.Node) bool {
+	return c.ES != nil && n.Granted() && n.Running() && n.Member == nil
 }
 
 // MayRepair lets a pod that is down be replaced. replaced counts the pods that this plan already replaces.

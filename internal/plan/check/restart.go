@@ -108,18 +108,11 @@ func copiesSurvive(c *model.Cluster, what string, batch []*model.Node) *model.Ho
 	return hold.Need(model.Replica, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0")
 }
 
-// WouldDowngrade reports whether a node's next pod would refuse the disk that this one has written.
-func WouldDowngrade(n *model.Node) bool {
-	return n.Set.Version().Less(n.Pod.Version) && (n.Pod.Started || !n.HasPodProblem())
-}
-
 // RestartPrepared holds the deletion of a batch until this observation shows that evictions cannot add to it,
 // and that its replicas will wait for it.
 func RestartPrepared(c *model.Cluster, batch []*model.Node) *model.Hold {
 	var awaited string
 	switch {
-	case slices.ContainsFunc(batch, func(n *model.Node) bool { return !c.InSync(n.Set) }) || !c.DiscoveryInSync():
-		awaited = "its StatefulSet"
 	case c.Desired.OwnPDBs && !PDBsInForce(c):
 		awaited = "the disruption budgets to be tightened"
 	case ReallocationMustWait(c) && !settings.ReallocationDelayed(c.ES):
@@ -128,6 +121,14 @@ func RestartPrepared(c *model.Cluster, batch []*model.Node) *model.Hold {
 		return nil
 	}
 	return model.Wait(v1.ReasonRestarting, "%s waits for %s", RestartOf(batch), awaited)
+}
+
+// StatefulSetsFollow holds it until the next pods would be made as the ledger says.
+func StatefulSetsFollow(c *model.Cluster, batch []*model.Node) *model.Hold {
+	if slices.ContainsFunc(batch, func(n *model.Node) bool { return !c.InSync(n.Set) }) || !c.DiscoveryInSync() {
+		return model.Wait(v1.ReasonRestarting, "%s waits for its StatefulSet", RestartOf(batch))
+	}
+	return nil
 }
 
 // ReallocationMustWait reports whether replicas should wait for a restarting node. An administrator's own

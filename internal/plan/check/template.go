@@ -4,8 +4,8 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
-// MayApplyTemplate lists all that keeps a set from the template that the spec asks for. An evicted pod gets
-// its set's template at once, so it has to be safe for every pod of the set.
+// MayApplyTemplate lists all that keeps a set from the template that the spec asks for. Once its trial is over,
+// an evicted pod gets it at once, so it has to be safe for every pod of the set.
 func MayApplyTemplate(c *model.Cluster, set *model.Set) (holds []*model.Hold) {
 	var version *model.Hold
 	if set.Version() != c.Desired.Version || c.Desired.Version.Less(c.HighestVersion()) {

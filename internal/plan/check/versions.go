@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
@@ -15,7 +16,7 @@ import (
 // MayRunVersion lets a set's pods start on the spec's version.
 func MayRunVersion(c *model.Cluster, set *model.Set) *model.Hold {
 	highest, target := c.HighestVersion(), c.Desired.Version
-	if hold := noVersionAboutToStart(c); hold != nil || highest.IsZero() {
+	if hold := noVersionAboutToJoin(c); hold != nil || highest.IsZero() {
 		return hold
 	}
 	running := runningVersions(c)
@@ -25,17 +26,21 @@ func MayRunVersion(c *model.Cluster, set *model.Set) *model.Hold {
 	if hold := atMostTwoVersions(running, target); hold != nil {
 		return hold
 	}
-	// Replacing a version that never started, such as a mistyped one, is a repair and has no order.
+	// Replacing a version on which no node has joined, such as a mistyped one, is a repair and has no order.
 	if c.UpgradeBegun() && (!c.Formed() || (set.Size() > 0 && highest.Less(set.Version()))) {
 		return nil
 	}
 	if !c.Formed() {
 		return formedOrFailed(c)
 	}
+	// An upgrade that was taken back too late for some disk goes on where it stopped. That node cannot join before.
+	if c.Any(func(n *model.Node) bool { return c.FailsAfterAttempt(n) && !target.Less(c.AttemptedVersion(n)) }) {
+		return cmp.Or(noThirdVersionGranted(c), inUpgradeOrder(c, set))
+	}
 	return cmp.Or(noThirdVersionGranted(c), everyDiskCurrent(c), noCriticalDeprecations(c), inUpgradeOrder(c, set), snapshotTaken(c))
 }
 
-// runningVersions are the versions that have started, and that some node has or would get.
+// runningVersions are the versions on which nodes have joined, and that some node has or would get.
 func runningVersions(c *model.Cluster) esversion.Running {
 	highest := c.HighestVersion()
 	running := esversion.Running{highest}
@@ -43,8 +48,10 @@ func runningVersions(c *model.Cluster) esversion.Running {
 		if n.Pod != nil && n.Pod.Version.Less(highest) {
 			running = running.With(n.Pod.Version)
 		}
-		if n.Granted() && n.Set.Version().Less(highest) {
-			running = running.With(n.Set.Version())
+		for _, next := range [...]esversion.Version{n.Set.Version(), n.Set.VersionForLostPods()} {
+			if n.Granted() && next.Less(highest) {
+				running = running.With(next)
+			}
 		}
 	}
 	return running
@@ -79,7 +86,7 @@ func formedOrFailed(c *model.Cluster) *model.Hold {
 }
 
 // noThirdVersionGranted holds a second change of version while an eviction could still start a node on the
-// first. Going back to the version that runs is never held, and nor is correcting one whose image does not exist.
+// first. Going back to the version that runs is never held, and nor is correcting one on which a node has failed.
 func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	highest, target := c.HighestVersion(), c.Desired.Version
 	given := c.Filter(func(n *model.Node) bool {
@@ -90,25 +97,40 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	}
 	first := given[0].Set
 	// The pod that shows it may be in a set that this plan has already corrected.
-	mistyped := c.Any(func(n *model.Node) bool { return n.CannotPullImage() && n.Pod.Version == first.Version() })
+	failed := c.Any(func(n *model.Node) bool { return n.HasPodProblem() && n.Pod.Version == first.Version() })
+	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() })
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired
 		return want == nil || want.Size == 0 || !slices.Equal(n.Set.Roles(), want.Template.Roles)
 	}
-	if mistyped && !slices.ContainsFunc(given, keepsItsTemplate) {
+	if (failed || contained) && !slices.ContainsFunc(given, keepsItsTemplate) {
 		return nil
 	}
 	return model.Wait(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s", target, first.Name, first.Template().Version).
 		Need(model.Person, "Set spec.version back to %s, and change it again once the cluster is ready", highest)
 }
 
-// noVersionAboutToStart holds a change of mind while a pod may yet write the last version to its disk.
-func noVersionAboutToStart(c *model.Cluster) *model.Hold {
+// noVersionAboutToJoin holds a change of mind while a pod may yet join on the last version.
+func noVersionAboutToJoin(c *model.Cluster) *model.Hold {
 	n := c.Find(func(n *model.Node) bool {
-		return n.Pod != nil && c.HighestVersion().Less(n.Pod.Version) && n.Pod.Version != c.Desired.Version && !n.HasPodProblem()
+		return n.Pod != nil && c.HighestVersion().Less(n.Pod.Version) && n.Pod.Version != c.Desired.Version && mayYetJoin(c, n)
 	})
 	if n != nil {
-		return model.Wait(v1.ReasonUpgradeOrder, "waiting to see whether %s starts on %s", n.Name, n.Pod.Version)
+		return model.Wait(v1.ReasonUpgradeOrder, "waiting to see whether %s joins on %s", n.Name, n.Pod.Version)
 	}
 	return nil
+}
+
+// bootTime is far longer than a sound node needs to answer requests.
+const bootTime = 5 * time.Minute
+
+// mayYetJoin reports whether a pod that is not a member has neither failed nor had its time.
+func mayYetJoin(c *model.Cluster, n *model.Node) bool {
+	hangs := c.ES == nil && n.Running() && !n.Pod.Ready && c.Now.Sub(n.Pod.NotReadySince) >= bootTime
+	return !n.HasPodProblem() && !hangs && c.AbsentFor(n) < rejoinTime
+}
+
+// WouldDowngrade reports whether a next pod of some version would take a node back from one on which it has joined, or still may.
+func WouldDowngrade(c *model.Cluster, n *model.Node, next esversion.Version) bool {
+	return next.Less(n.Pod.Version) && (next.Less(c.JoinedVersion(n)) || mayYetJoin(c, n))
 }

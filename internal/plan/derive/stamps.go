@@ -35,7 +35,7 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 		return stamp, outlivesNode(c, n, claim)
 	}
 	if n.Pod != nil && n.Pod.Started && quorum.Of(c).VersionCounts(n) {
-		stamp.Roles, stamp.Version = n.Pod.Roles, c.StartedVersion(n)
+		stamp.Roles, stamp.Version = n.Pod.Roles, c.JoinedVersion(n)
 	}
 	return stamp, n.Joined() || (claim.Stamped() && c.Owns(claim))
 }

@@ -23,13 +23,17 @@ type Report struct {
 	// Waits has the most serious first.
 	Waits    []Wait
 	Progress v1.Progress
+	Rollout  v1.RolloutStatus
+	// OnSchedule is whether every wait is one that the user has asked for, or follows from one.
+	OnSchedule bool
 }
 
 // Cluster explains a plan's holds, and adds the waits that no decision accounts for.
 func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 	progress := progressOf(c)
 	var waits []Wait
-	for _, hold := range withObservedHolds(c, holds, progress) {
+	all := withObservedHolds(c, holds, progress)
+	for _, hold := range all {
 		w := judge(c, hold, steps)
 		if hold.HeldTemplate != "" {
 			w = heldTemplate(c, hold.HeldTemplate, holds, steps)
@@ -39,7 +43,7 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 		}
 	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return seriousness(b) - seriousness(a) })
-	return Report{Waits: waits, Progress: progress}
+	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all)}
 }
 
 // Halted explains the holds of a plan that could not begin. They need either time or a person.
@@ -69,15 +73,16 @@ func seriousness(w Wait) (points int) {
 		points = 10
 	}
 	switch w.Reason {
-	case v1.ReasonNodeLabelMissing, v1.ReasonPodRefused:
+	case v1.ReasonNodeLabelMissing, v1.ReasonPodRefused, v1.ReasonDiskUpgraded:
 		return points + 5
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady:
 		return points + 4
 	case v1.ReasonBootstrapping, v1.ReasonNoMaster:
 		return points + 3
-	case v1.ReasonDraining, v1.ReasonRestarting, v1.ReasonMasterJoining, v1.ReasonMasterLeaving, v1.ReasonNodeLeaving, v1.ReasonSnapshotInProgress:
+	case v1.ReasonDraining, v1.ReasonRestarting, v1.ReasonMasterJoining, v1.ReasonMasterLeaving, v1.ReasonNodeLeaving, v1.ReasonSnapshotInProgress,
+		v1.ReasonSoaking, v1.ReasonAwaitingApproval, v1.ReasonAwaitingWindow:
 		return points + 2
-	case v1.ReasonAwaitingTurn, v1.ReasonAwaitingCapacity, v1.ReasonApplying, v1.ReasonUpgradeOrder:
+	case v1.ReasonAwaitingTurn, v1.ReasonAwaitingCapacity, v1.ReasonApplying, v1.ReasonUpgradeOrder, v1.ReasonOnTrial:
 		return points
 	}
 	return points + 1

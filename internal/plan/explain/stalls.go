@@ -21,7 +21,7 @@ func judge(c *model.Cluster, hold model.Hold, steps []model.Step) Wait {
 	placementChanges := slices.ContainsFunc(steps, changesAwareness)
 	var stalls bool
 	switch hold.Needs {
-	case model.Time, model.LargerQuorum:
+	case model.Time, model.LargerQuorum, model.Schedule:
 	case model.Person:
 		stalls = true
 	case model.Room:

@@ -31,6 +31,9 @@ func withObservedHolds(c *model.Cluster, planned []model.Hold, progress v1.Progr
 		}
 	}
 	holds = slices.Concat(holds, setHolds(c), nodeHolds(c))
+	if hold := pausedRepairs(c); hold != nil {
+		holds = append(holds, *hold)
+	}
 	if len(holds) == 0 && c.ES != nil && progress.SettledNodes < progress.TotalNodes {
 		holds = unsettledNodes(c, progress)
 	}
@@ -59,11 +62,14 @@ func progressOf(c *model.Cluster) v1.Progress {
 
 func setHolds(c *model.Cluster) (holds []model.Hold) {
 	if c.Desired.Version.Less(c.HighestVersion()) && c.Desired.AllowsChanges() {
-		holds = append(holds, *model.Wait(v1.ReasonUpgradeBlocked, "a node has started on %s, and cannot go back to %s", c.HighestVersion(), c.Desired.Version).
+		holds = append(holds, *model.Wait(v1.ReasonUpgradeBlocked, "a node has joined on %s, and cannot go back to %s", c.HighestVersion(), c.Desired.Version).
 			Need(model.Person, "Correct spec.version"))
 	}
 	for _, set := range c.Sets() {
 		holds = append(holds, c.NodeSets[set.Name].Holds...)
+		if hold := failedTrial(c, set); hold != nil {
+			holds = append(holds, *hold)
+		}
 		if !c.InSync(set) {
 			holds = append(holds, *model.Wait(v1.ReasonApplying, "waiting for the StatefulSet of node set %q", set.Name))
 		}
@@ -79,7 +85,10 @@ func setHolds(c *model.Cluster) (holds []model.Hold) {
 func nodeHolds(c *model.Cluster) (holds []model.Hold) {
 	var starting []string
 	for _, n := range c.Nodes() {
-		if hold := nodeHold(c, n); hold != nil {
+		if hold := cmp.Or(diskUpgraded(c, n), nodeHold(c, n)); hold != nil {
+			if repairIsPaused(c, n) {
+				hold = hold.Need(model.Time, "") // the spec has been corrected, so the remedy is to resume
+			}
 			holds = append(holds, *hold)
 		} else if n.Granted() && !n.Joined() && (c.ES != nil || !n.Running()) {
 			starting = append(starting, n.Name)

@@ -32,7 +32,7 @@ type Claim struct {
 type Stamp struct {
 	ClusterUUID string
 	Roles       v1.Roles
-	// Version is the highest version started on it.
+	// Version is the highest version on which its node has joined.
 	Version esversion.Version
 	// Retired is whether its node has left the cluster.
 	Retired bool

@@ -58,6 +58,7 @@ func Read(o *Observation) *Cluster {
 
 func (c *Cluster) addSet(grant *v1.SetGrant) *Set {
 	s := &Set{Name: grant.Name, Desired: c.Desired.Set(grant.Name), grant: *grant, version: esversion.Of(grant.Template.Version)}
+	s.grant.Trial = grant.Trial.DeepCopy()
 	c.sets = append(c.sets, s)
 	return s
 }

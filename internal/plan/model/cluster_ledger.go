@@ -47,10 +47,10 @@ func (c *Cluster) Discovery() v1.Discovery { return c.ledger.Discovery }
 // Bootstrapping reports whether there is a list of initial masters.
 func (c *Cluster) Bootstrapping() bool { return len(c.ledger.Discovery.InitialMasters) > 0 }
 
-// HighestVersion is the highest version on which a node has started, or zero if none has.
+// HighestVersion is the highest version on which a node has joined, or zero if none has.
 func (c *Cluster) HighestVersion() esversion.Version { return c.highest }
 
-// UpgradeBegun reports whether a node has started on the spec's version, so that there is no way back.
+// UpgradeBegun reports whether a node has joined on the spec's version, so that there is no way back.
 func (c *Cluster) UpgradeBegun() bool { return c.highest == c.Desired.Version }
 
 // MasterlessFor is how long all masters that can run have been running without electing one of them.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esversion"
 )
 
 // This file answers the questions that take more than one of the spec, the ledger and the observation.
@@ -21,7 +20,7 @@ func (c *Cluster) RoutingKnown() bool { return c.ES != nil && c.ES.Routing != ni
 // InSync reports whether a set's StatefulSet has carried out its grant.
 func (c *Cluster) InSync(s *Set) bool {
 	sts, ok := c.StatefulSets[s.Name]
-	return ok && sts.Observed && sts.Sequence == s.grant.Sequence && sts.Replicas == s.grant.Size && sts.Revision == s.grant.Revision
+	return ok && sts.Observed && sts.Sequence == s.grant.Sequence && sts.Replicas == s.grant.Size && sts.Revision == s.revisionForNewPods()
 }
 
 // DiscoveryInSync reports whether the discovery ConfigMap holds what the ledger says.
@@ -94,21 +93,6 @@ func (c *Cluster) NotExpectedToJoin(n *Node) bool {
 // that other nodes must have first.
 func (c *Cluster) RepairAwaitsUpgrade(n *Node) bool {
 	return n.HasLastingPodProblem() && n.Staying() && c.UpgradeBegun() && n.Set.version != c.Desired.Version
-}
-
-// StartedVersion is the highest version known to have run on a node's disk.
-func (c *Cluster) StartedVersion(n *Node) (v esversion.Version) {
-	if n.Claim != nil && n.Claim.Stamp.ClusterUUID == c.uuid {
-		v = n.Claim.Stamp.Version
-	}
-	if n.Pod != nil && n.Pod.Started && v.Less(n.Pod.Version) {
-		v = n.Pod.Version
-	}
-	// The image may hold another version than the spec says.
-	if n.Joined() && v.Less(n.Member.Version) {
-		v = n.Member.Version
-	}
-	return v
 }
 
 // FalseFirst orders two booleans, for sorting nodes.

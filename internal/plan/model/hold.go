@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/kube/clip"
@@ -22,12 +23,14 @@ type Hold struct {
 	Remedy string
 	// HeldTemplate names the set whose new template the hold keeps back, if it does.
 	HeldTemplate string
+	// Until is when a hold that needs its Schedule ends, or zero if that is up to the user.
+	Until time.Time
 }
 
 // Need is what has to happen for a hold to end.
 type Need int
 
-// The needs. All but Time and Person may be met by work that is already under way, or else need a person.
+// The needs. All but Time, Person and Schedule may be met by work that is already under way, or else need a person.
 const (
 	// Time is for a hold that ends by itself.
 	Time Need = iota
@@ -51,6 +54,8 @@ const (
 	LargerQuorum
 	// SnapshotGap is for a change that needs a moment in which no snapshot or restore runs.
 	SnapshotGap
+	// Schedule is for a wait that the user has asked for: a window, a soak or an approval. It is never a stall.
+	Schedule
 )
 
 // Wait makes a hold that needs only time.
@@ -61,6 +66,12 @@ func Wait(reason, format string, args ...any) *Hold {
 // Need returns the hold with another need, and with the remedy for when that takes a person.
 func (h Hold) Need(need Need, remedy string, args ...any) *Hold {
 	h.Needs, h.Remedy = need, fmt.Sprintf(remedy, args...)
+	return &h
+}
+
+// Scheduled returns the hold as one that the user has asked for.
+func (h Hold) Scheduled(until time.Time) *Hold {
+	h.Needs, h.Until = Schedule, until
 	return &h
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -28,6 +29,8 @@ type Node struct {
 	effects          Effects
 	// restartIsNew is whether this very plan has opened its restart.
 	restartIsNew bool
+	// chosen is whether this plan has chosen it for a template on trial, and deleted whether it deletes its pod.
+	chosen, deleted bool
 }
 
 // Granted reports whether the set's StatefulSet is to run the node.
@@ -49,6 +52,11 @@ func (n *Node) Joined() bool { return n.Member != nil && n.Running() && n.Member
 
 // Unready reports whether the node is a member whose pod serves no clients.
 func (n *Node) Unready() bool { return n.Joined() && !n.Pod.Ready }
+
+// StaysUnready reports whether that has gone on for longer than a probe needs to notice a node that has just started.
+func (n *Node) StaysUnready(now time.Time) bool {
+	return n.Unready() && now.Sub(n.Pod.NotReadySince) >= JoinTimeout
+}
 
 // HasPodProblem reports whether Kubernetes has said that the pod cannot start, or cannot stop.
 func (n *Node) HasPodProblem() bool { return n.Pod != nil && n.Pod.Problem != nil }
@@ -74,7 +82,7 @@ func (n *Node) Roles() v1.Roles {
 	if n.Pod != nil {
 		return n.Pod.Roles
 	}
-	return n.Set.Roles()
+	return n.Set.RolesForLostPods()
 }
 
 // Master reports whether the node is master-eligible, or would be if its pod were replaced.
@@ -82,15 +90,17 @@ func (n *Node) Master() bool {
 	if n.effects.Committed {
 		return n.change.Master
 	}
-	return n.Roles().Master() || n.Set.Roles().Master()
+	return n.Roles().Master() || n.Set.Roles().Master() || n.Set.RolesForLostPods().Master()
 }
 
 // Data reports whether the node is a data node, or would be if its pod were replaced.
-func (n *Node) Data() bool { return n.Roles().Data() || n.Set.Roles().Data() }
+func (n *Node) Data() bool {
+	return n.Roles().Data() || n.Set.Roles().Data() || n.Set.RolesForLostPods().Data()
+}
 
-// NextPodDropsShards reports whether the node's next pod would refuse to start on a disk with shards.
+// NextPodDropsShards reports whether the node can get shards with which a pod of the granted template would refuse to start.
 func (n *Node) NextPodDropsShards() bool {
-	return n.Pod != nil && DropsShards(n.Pod.Roles, n.Set.Roles())
+	return DropsShards(n.Roles(), n.Set.Roles()) || DropsShards(n.Set.RolesForLostPods(), n.Set.Roles())
 }
 
 // NeverHadDisk reports whether it is certain that no server has ever written to the node's storage.

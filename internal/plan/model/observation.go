@@ -57,6 +57,8 @@ type NodeSet struct {
 	Terminating bool
 	// Holds is what keeps the NodeSet controller from carrying out the grant.
 	Holds []Hold
+	// HoldsAreCurrent is whether they are about this very grant.
+	HoldsAreCurrent bool
 }
 
 // StatefulSet is an observed StatefulSet.

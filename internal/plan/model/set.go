@@ -25,16 +25,16 @@ func (s *Set) Grant() v1.SetGrant { return s.grant }
 // Size is the number of granted nodes.
 func (s *Set) Size() int32 { return s.grant.Size }
 
-// Revision is the revision of the template from which the set's next pod is made.
+// Revision is the revision of the template that the set's pods are to have.
 func (s *Set) Revision() string { return s.grant.Revision }
 
 // Template is a copy of that template.
 func (s *Set) Template() v1.NodeTemplate { return s.grant.Template }
 
-// Roles are the roles of the set's next pod.
+// Roles are that template's roles.
 func (s *Set) Roles() v1.Roles { return s.grant.Template.Roles }
 
-// Version is the version of the set's next pod.
+// Version is that template's version.
 func (s *Set) Version() esversion.Version { return s.version }
 
 // Unprovisioned reports whether the set's pods could not start, and none of its claims may hold data.
@@ -62,4 +62,7 @@ func (s *Set) LosesMasterRole() bool {
 }
 
 // AwaitsRoleChange reports whether the set has to give up shards or the master role before it may grow.
-func (s *Set) AwaitsRoleChange() bool { return s.LosesMasterRole() || s.LosesShards() }
+func (s *Set) AwaitsRoleChange() bool {
+	lost := s.RolesForLostPods()
+	return s.LosesMasterRole() || s.LosesShards() || DropsShards(lost, s.Roles()) || (lost.Master() && !s.Roles().Master())
+}

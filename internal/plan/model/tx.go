@@ -134,13 +134,6 @@ func (tx *Tx) SetInitialMasters(list []string) { tx.cluster.ledger.Discovery.Ini
 // next plan comes to the same conclusion for as long as that master is waiting to join.
 func (tx *Tx) ReserveMaster() { tx.cluster.masterReserved = true }
 
-// NoteStarted records that a node has started on a version.
-func (tx *Tx) NoteStarted(version esversion.Version) {
-	if c := tx.cluster; c.highest.Less(version) {
-		c.highest, c.ledger.HighestVersion = version, version.String()
-	}
-}
-
 // NoteMasterless starts, keeps or stops the clock that Cluster.MasterlessFor reads.
 func (tx *Tx) NoteMasterless(on bool) { tx.keepClock(&tx.cluster.ledger.MasterlessSince, on) }
 

@@ -77,7 +77,10 @@ func (tx *Tx) ForgetDepartedNodes() {
 }
 
 // DeletePod has a node's pod deleted, for its StatefulSet to replace.
-func (tx *Tx) DeletePod(n *Node) { tx.Do(DeletePod{Name: n.Name, UID: n.Pod.UID}) }
+func (tx *Tx) DeletePod(n *Node) {
+	n.deleted = true
+	tx.Do(DeletePod{Name: n.Name, UID: n.Pod.UID})
+}
 
 // SkipRestartPreparation marks a pending restart as under way, for a pod that is deleted because it is down anyway.
 func (tx *Tx) SkipRestartPreparation(n *Node) { n.change.PodUID = "" }

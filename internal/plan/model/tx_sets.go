@@ -24,7 +24,8 @@ func (tx *Tx) AddSet(want *desired.Set) *Set {
 // RestoreSet puts a set into the ledger with a grant that it once had.
 func (tx *Tx) RestoreSet(name string, grant v1.Grant) *Set {
 	grant.Sequence = tx.cluster.ledger.Sequence
-	return tx.cluster.addSet(&v1.SetGrant{Name: name, Grant: grant})
+	// Only the ledger says whether a template has proved itself, so here it has to do that anew.
+	return tx.cluster.addSet(&v1.SetGrant{Name: name, Grant: grant, Trial: &v1.Trial{Attempt: grant.Sequence}})
 }
 
 // RemoveSet takes an empty set out of the ledger.
@@ -32,8 +33,9 @@ func (tx *Tx) RemoveSet(s *Set) {
 	tx.cluster.sets = slices.DeleteFunc(slices.Clone(tx.cluster.sets), func(other *Set) bool { return other == s })
 }
 
-// ApplyTemplate grants a set the template that the spec asks for. Every pod that is made from now on gets it.
+// ApplyTemplate grants a set the template that the spec asks for, and puts it on trial.
 func (tx *Tx) ApplyTemplate(s *Set) {
+	tx.beginTrial(s)
 	grant := tx.changeGrant(s)
 	grant.Revision, grant.Template = s.Desired.Revision, s.Desired.Template
 	s.version = esversion.Of(grant.Template.Version)

@@ -12,11 +12,9 @@ import (
 // NoteFacts copies into the ledger what must not be forgotten when the pods are gone, or the operator restarts.
 func NoteFacts(tx *model.Tx) {
 	c := tx.Cluster()
-	for _, n := range c.Nodes() {
-		tx.NoteStarted(c.StartedVersion(n))
-	}
+	tx.NoteVersions()
 	tx.NoteMasterless(quorum.NoneElected(c))
-	tx.NoteAbsent(c.Filter(func(n *model.Node) bool { return check.Absent(c, n) }))
+	tx.NoteAbsent(c.Filter(func(n *model.Node) bool { return check.Absent(c, n) || (check.Outside(c, n) && untried(c, n)) }))
 	if c.ES != nil {
 		if !c.Formed() {
 			tx.SetUUID(c.ES.UUID)
@@ -29,8 +27,15 @@ func NoteFacts(tx *model.Tx) {
 	restoreDemotions(tx)
 }
 
+// untried reports whether a node's pod has a template or a version that has yet to prove itself.
+func untried(c *model.Cluster, n *model.Node) bool {
+	trial := n.Set.Trial()
+	return n.TriesTemplate() || (trial.Canary != nil && trial.Canary.Node == n.Name) || c.HighestVersion().Less(n.Pod.Version)
+}
+
 // NoteOutcome records what follows from this plan's decisions as a whole.
 func NoteOutcome(tx *model.Tx) {
+	settleHandovers(tx)
 	noteSnapshotWait(tx)
 	quorum.Of(tx.Cluster()).AfterDecisions(tx)
 }

@@ -37,9 +37,10 @@ func openRestart(tx *model.Tx) {
 	// If one pod cannot start on a set's template, and its repair has to wait, the set's other pods would fare no better.
 	broken := c.Filter(c.RepairAwaitsUpgrade)
 	outdated := c.Filter(func(n *model.Node) bool {
-		return n.Staying() && n.Outdated() && n.Running() && !check.WouldDowngrade(n) &&
+		return n.Staying() && n.Outdated() && n.Running() && !check.WouldDowngrade(c, n, n.Set.Version()) &&
 			!slices.ContainsFunc(broken, func(m *model.Node) bool { return m.Set == n.Set })
 	})
+	outdated = withoutHeld(tx, outdated)
 	if len(outdated) == 0 || tx.Held(check.MayChooseRestart(c)) {
 		return
 	}
@@ -58,6 +59,23 @@ func openRestart(tx *model.Tx) {
 	tx.Hold(restarting(batch))
 }
 
+// withoutHeld leaves out the nodes that a gate or a trial keeps from restarting.
+func withoutHeld(tx *model.Tx, nodes []*model.Node) []*model.Node {
+	// The answer is the same for most of a set's nodes, and working out the next window is not free.
+	type kind struct {
+		set    *model.Set
+		repair bool
+	}
+	c, held := tx.Cluster(), map[kind]bool{}
+	return slices.DeleteFunc(nodes, func(n *model.Node) bool {
+		k := kind{n.Set, n.StaysUnready(c.Now)}
+		if _, asked := held[k]; !asked {
+			held[k] = tx.Held(cmp.Or(policy.MayBeginRestart(c, n), check.MayTry(c, n)))
+		}
+		return held[k]
+	})
+}
+
 func carryOutRestart(tx *model.Tx, batch []*model.Node) {
 	c := tx.Cluster()
 	// Masters that RecoverMasters restarts have no quorum to lose, and read the bootstrap list only when they start.
@@ -71,7 +89,8 @@ func carryOutRestart(tx *model.Tx, batch []*model.Node) {
 		return
 	}
 	needless := func(n *model.Node) bool {
-		return !n.Staying() || !n.Outdated() || !n.Joined() || check.WouldDowngrade(n)
+		return !n.Staying() || !n.Outdated() || !n.Joined() || check.WouldDowngrade(c, n, n.Set.Version()) ||
+			policy.MayBeginRestart(c, n) != nil || check.MayTry(c, n) != nil
 	}
 	if tx.Held(policy.MayRestartNow(c, check.RestartOf(batch))) || slices.ContainsFunc(batch, needless) || check.MayRestart(c, batch) != nil {
 		// The next plan chooses again, and says what holds it.
@@ -80,7 +99,8 @@ func carryOutRestart(tx *model.Tx, batch []*model.Node) {
 		}
 		return
 	}
-	if !tx.Held(check.RestartPrepared(c, batch)) {
+	// The handover comes last, so that it is short, and the disruption budgets are closed throughout.
+	if !tx.Held(check.RestartPrepared(c, batch)) && handOver(tx, batch...) && !tx.Held(check.StatefulSetsFollow(c, batch)) {
 		announceOutage(tx, batch)
 		deletePods(tx, batch)
 	}

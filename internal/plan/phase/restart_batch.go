@@ -69,7 +69,7 @@ func rollingBatch(tx *model.Tx, outdated []*model.Node) ([]*model.Node, *model.H
 			break
 		}
 		// A template that has yet to give a ready node is tried on one alone, whatever the budget.
-		if len(batch) > 0 && (!check.TemplateProven(c, batch[0].Set) || !check.TemplateProven(c, n.Set)) {
+		if len(batch) > 0 && (batch[0].Set.OnTrial() || n.Set.OnTrial() || !check.TemplateProven(c, batch[0].Set) || !check.TemplateProven(c, n.Set)) {
 			break
 		}
 		hold := check.MayRestart(c, append(slices.Clip(batch), n))
@@ -98,6 +98,13 @@ func groupBatch(c *model.Cluster, outdated []*model.Node) (batch []*model.Node, 
 	}
 	because := func(reason, cause string) *model.Hold {
 		return model.Wait(reason, "the nodes with %s=%s restart one by one, because %s", c.Desired.RestartBy, group, cause)
+	}
+	// A canary is one node, so that a bad template never has a whole zone.
+	if c.Desired.Canary.Wanted() {
+		if outdated[0].Set.OnTrial() {
+			return nil, nil
+		}
+		outdated = slices.DeleteFunc(slices.Clone(outdated), func(n *model.Node) bool { return n.Set.OnTrial() })
 	}
 	for _, n := range outdated {
 		full := c.Desired.MaxUnavailable != nil && int32(len(batch)) >= c.MaxUnavailable()

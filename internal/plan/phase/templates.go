@@ -1,9 +1,12 @@
 package phase
 
 import (
+	"strings"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/policy"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
@@ -26,15 +29,29 @@ func ApplyTemplates(tx *model.Tx) {
 }
 
 func applyTemplate(tx *model.Tx, set *model.Set) {
-	holds := check.MayApplyTemplate(tx.Cluster(), set)
+	c := tx.Cluster()
+	if tx.Held(policy.MayBeginUpgrade(c, set)) {
+		return
+	}
+	holds := check.MayApplyTemplate(c, set)
 	for _, hold := range holds {
 		tx.Hold(hold)
 	}
 	if len(holds) == 0 {
-		quorum.Of(tx.Cluster()).BeforeTemplate(tx, set)
+		tx.Announce(v1.ReasonApplying, "node set %q has a new template, revision %s, because of %s", set.Name, set.Desired.Revision, causes(c, set))
+		quorum.Of(c).BeforeTemplate(tx, set)
 		tx.ApplyTemplate(set)
-		tx.Announce(v1.ReasonApplying, "node set %q has a new template, revision %s", set.Name, set.Revision())
 	}
+}
+
+// causes says why a set gets a new template. A Secret can change without any edit of the spec, so those are named.
+func causes(c *model.Cluster, set *model.Set) string {
+	fields := model.ChangedFields(set.Template(), set.Desired.Template)
+	text := strings.Join(fields, ", ")
+	if secrets := c.Desired.SecureSettingsFrom; len(secrets) > 0 && set.Template().SecureSettings != set.Desired.Template.SecureSettings {
+		text += "; the secure settings come from the Secret " + model.Brief(secrets)
+	}
+	return text
 }
 
 func addNewSets(tx *model.Tx) {

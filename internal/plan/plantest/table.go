@@ -32,7 +32,7 @@ func (table CheckTable) Passes(situation string, given *Fixture) {
 }
 
 // needsWithoutRemedy are those that never stall, or for which package explain writes the remedy.
-var needsWithoutRemedy = []model.Need{model.Time, model.LargerQuorum, model.Room, model.SnapshotGap}
+var needsWithoutRemedy = []model.Need{model.Time, model.LargerQuorum, model.Room, model.SnapshotGap, model.Schedule}
 
 // Holds is a row in which the check objects. Many holds share a reason, so some words of the message say which is meant.
 func (table CheckTable) Holds(situation string, given *Fixture, reason string, need model.Need, words string) {

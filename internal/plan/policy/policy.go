@@ -6,11 +6,22 @@
 package policy
 
 import (
+	"cmp"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
-// MayRestartNow asks every gate. what describes the restart, as the subject of a message.
+// MayBeginRestart asks the gates that the user has set up, which need no answer from Elasticsearch. A member
+// that serves no clients is not held, because its restart is a repair.
+func MayBeginRestart(c *model.Cluster, n *model.Node) *model.Hold {
+	if n.StaysUnready(c.Now) {
+		return nil
+	}
+	return cmp.Or(noCanaryWatched(c), InWindow(c))
+}
+
+// MayRestartNow asks the gates that need the cluster's state. what describes the restart, as the subject of a message.
 func MayRestartNow(c *model.Cluster, what string) *model.Hold {
 	return noSnapshotRunning(c, what)
 }

@@ -171,15 +171,25 @@ func (w *idealWorld) restart(nodes []string) {
 		if pod := &w.Pods[i]; slices.Contains(nodes, pod.Name) {
 			set, _, _ := names.ParseNode(w.es.Name, pod.Name)
 			step := &w.steps[len(w.steps)-1]
-			step.Because = settings.Union(step.Because, changedFields(w.es, w.es.Status.Orchestration.Set(set), w.Ledger.Set(set)))
+			step.Because = settings.Union(step.Because, w.causes(set))
 			delete(w.down, pod.UID)
 			*pod = w.newPod(pod.Name, w.Ledger.Set(set))
 		}
 	}
 }
 
-func (w *idealWorld) newPod(name string, g *v1.SetGrant) model.Pod {
+// causes names the fields for which a set's pods restart.
+func (w *idealWorld) causes(set string) []string {
+	before, after := cmp.Or(w.es.Status.Orchestration.Set(set), w.Ledger.Set(set)), w.Ledger.Set(set)
+	if before.Revision == after.Revision {
+		return model.ChangedFields(before.OnLastGood().Template, after.Template)
+	}
+	return model.ChangedFields(before.Template, after.Template)
+}
+
+func (w *idealWorld) newPod(name string, set *v1.SetGrant) model.Pod {
 	w.made++
+	g := set.ForPods()
 	return model.Pod{
 		Name: name, UID: types.UID(strconv.Itoa(w.made)), Revision: g.Revision, Version: esversion.Of(g.Template.Version),
 		Roles: g.Template.Roles, Ephemeral: desired.TemplateIsEphemeral(g.Template), Started: true, Running: true, Ready: true,
@@ -195,7 +205,7 @@ func (w *idealWorld) follow() {
 	}
 	for i := range w.Ledger.Sets {
 		g := &w.Ledger.Sets[i]
-		w.StatefulSets[g.Name] = model.StatefulSet{Sequence: g.Sequence, Replicas: g.Size, Revision: g.Revision, Observed: true}
+		w.StatefulSets[g.Name] = model.StatefulSet{Sequence: g.Sequence, Replicas: g.Size, Revision: g.ForPods().Revision, Observed: true}
 		var joined []string
 		for ordinal := range g.Size {
 			name := names.Node(w.es.Name, g.Name, ordinal)

@@ -13,7 +13,7 @@ import (
 
 // isZen1Master reports whether a node is a master that runs 6.8, or would if its pod were replaced.
 func isZen1Master(n *model.Node) bool {
-	return n.Master() && ((n.Pod != nil && n.Pod.Version.Zen1()) || (n.Granted() && n.Set.Version().Zen1()))
+	return n.Master() && ((n.Pod != nil && n.Pod.Version.Zen1()) || (n.Granted() && n.Set.VersionForLostPods().Zen1()))
 }
 
 // migrating reports whether some master has been granted a version after 6.8.

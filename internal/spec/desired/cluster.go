@@ -56,6 +56,8 @@ type Cluster struct {
 	// Unusable is whether the spec is invalid, or needs something that is missing. The sets are then those of the ledger.
 	Unusable  bool
 	Overrides Overrides
+	// SecureSettingsFrom names the Secrets of spec.secureSettings.
+	SecureSettingsFrom []string
 	// BeforeUpgrade is the repository for the snapshot that a change of version waits for, or nil.
 	BeforeUpgrade *v1.Repository
 }

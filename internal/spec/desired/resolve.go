@@ -32,6 +32,9 @@ func Resolve(es *v1.Elasticsearch, in Inputs) (*Cluster, error) {
 	}
 	c.Awareness = awareness(&es.Spec, configs)
 	c.Overrides = overrides(es.Annotations)
+	for _, source := range es.Spec.SecureSettings {
+		c.SecureSettingsFrom = append(c.SecureSettingsFrom, source.SecretName)
+	}
 	if before := es.Spec.Snapshots.BeforeUpgrade; before != nil {
 		c.BeforeUpgrade = es.Spec.Snapshots.Repository(before.Repository).DeepCopy()
 	}

@@ -1,28 +1,24 @@
-package preview
+package model
 
 import (
 	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/plan/settings"
 )
 
-// changedFields names the fields of the spec by which a set's template has come to differ.
-func changedFields(es *v1.Elasticsearch, before, after *v1.SetGrant) (fields []string) {
-	if before == nil {
-		before = after
-	}
-	from, to := &before.Template, &after.Template
+// ChangedFields names the fields of the spec by which one template differs from another.
+func ChangedFields(from, to v1.NodeTemplate) (fields []string) {
 	changed := func(field string, differs bool) {
 		if differs {
 			fields = append(fields, field)
 		}
 	}
 	changed("spec.version", from.Version != to.Version)
-	changed("spec.image", from.Image != to.Image && (from.Version == to.Version || es.Spec.Image != ""))
+	changed("spec.image", from.Image != to.Image && strings.TrimSuffix(from.Image, from.Version) != strings.TrimSuffix(to.Image, to.Version))
 	fields = append(fields, jsonDifferences("config", from.Config, to.Config)...)
 	fields = append(fields, jsonDifferences("podTemplate", from.PodTemplate, to.PodTemplate)...)
 	changed("attributes", !reflect.DeepEqual(from.Attributes, to.Attributes) && len(from.Attributes)+len(to.Attributes) > 0)
@@ -58,7 +54,9 @@ func differences(path string, a, b any) (paths []string) {
 	if !isLeft || !isRight {
 		return []string{path}
 	}
-	for _, key := range settings.Union(slices.Sorted(maps.Keys(left)), slices.Sorted(maps.Keys(right))) {
+	both := maps.Clone(left)
+	maps.Copy(both, right)
+	for _, key := range slices.Sorted(maps.Keys(both)) {
 		paths = append(paths, differences(path+key, left[key], right[key])...)
 	}
 	return paths

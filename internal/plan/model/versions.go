@@ -1,0 +1,66 @@
+package model
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esversion"
+)
+
+// A version can be taken back until a node has joined on it. One that exits at a setting that it does not
+// know has not touched its disk. One that gets further has, but the rest of the cluster can do without it.
+
+// MayHaveJoined reports whether a node's pod is a member, or answers requests while no master can say whether it is.
+func (c *Cluster) MayHaveJoined(n *Node) bool {
+	return n.Joined() || (c.ES == nil && n.Pod != nil && n.Pod.Running && n.Pod.Ready) || (n.Member != nil && n.Pod != nil && n.Member.PodUID == n.Pod.UID)
+}
+
+// JoinedVersion is the highest version on which a node has joined, or may have. In a cluster that has yet to form, starting counts.
+func (c *Cluster) JoinedVersion(n *Node) (v esversion.Version) {
+	if n.Claim != nil && n.Claim.Stamp.ClusterUUID == c.uuid {
+		v = n.Claim.Stamp.Version
+	}
+	if n.Pod != nil && v.Less(n.Pod.Version) && (c.MayHaveJoined(n) || (n.Pod.Started && !c.Formed())) {
+		v = n.Pod.Version
+	}
+	// The image may hold another version than the spec says.
+	if n.Member != nil && v.Less(n.Member.Version) {
+		v = n.Member.Version
+	}
+	return v
+}
+
+// AttemptedVersion is a version that has started on a node's disk without joining, or zero. It may have upgraded that disk.
+func (c *Cluster) AttemptedVersion(n *Node) (v esversion.Version) {
+	attempts := c.ledger.UpgradeAttempts
+	if i := slices.IndexFunc(attempts, func(a v1.UpgradeAttempt) bool { return a.Node == n.Name }); i >= 0 {
+		v = esversion.Of(attempts[i].Version)
+	}
+	return v
+}
+
+// FailsAfterAttempt reports whether a node keeps exiting on a lower version than one that may have upgraded its disk.
+func (c *Cluster) FailsAfterAttempt(n *Node) bool {
+	return n.HasPodProblem() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
+}
+
+// NoteVersions records the highest version on which a node has joined, and the nodes that have only started on a higher one.
+func (tx *Tx) NoteVersions() {
+	c := tx.cluster
+	for _, n := range c.nodes {
+		if version := c.JoinedVersion(n); c.highest.Less(version) {
+			c.highest, c.ledger.HighestVersion = version, version.String()
+		}
+	}
+	var attempts []v1.UpgradeAttempt
+	for _, n := range c.nodes {
+		version := c.AttemptedVersion(n)
+		if n.Pod != nil && n.Pod.Started && c.highest.Less(n.Pod.Version) && version.Less(n.Pod.Version) {
+			version = n.Pod.Version
+		}
+		if !version.IsZero() && !n.Joined() {
+			attempts = append(attempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String()})
+		}
+	}
+	c.ledger.UpgradeAttempts = attempts
+}
