@@ -19,6 +19,14 @@ func (s *scenario) passes(count int) {
 	}
 }
 
+// untilHandover runs until a set's StatefulSet has the template on trial, and no pod has been deleted for it yet.
+func (s *scenario) untilHandover(set string) {
+	s.t.Helper()
+	s.until(func() bool {
+		return s.kube.statefulSet(set).grant.Revision == s.kube.object().ledger.Set(set).Revision && s.kube.object().ledger.Set(set).LastGood != nil
+	})
+}
+
 func (s *scenario) template(set string) v1.NodeTemplate {
 	return s.kube.object().ledger.Set(set).Template
 }
@@ -161,7 +169,7 @@ func TestRevertWaitsForAPodThatMayStillStart(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
 		s.kube.plannerAlone = true
 		s.upgradeTo(v8Patch)
-		s.passes(1)
+		s.untilHandover("d")
 		s.lose("d-0")
 		s.terminate(s.pod("d-0"))
 		s.syncStatefulSet(s.kube.statefulSet("d"))
@@ -177,8 +185,7 @@ func TestNodeThatBeatARevertIsNotDowngraded(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
 		s.kube.plannerAlone = true
 		s.upgradeTo(v8Patch)
-		s.runOperator()
-		s.runNodeSets()
+		s.untilHandover("d")
 		s.upgradeTo(v8)
 		s.runOperator()
 		s.lose("d-0")
@@ -193,8 +200,7 @@ func TestSecondVersionChangeWaitsForTheFirst(t *testing.T) {
 	play(t, cluster(v7, masters("m", 1), data("d", 3)), func(s *scenario) {
 		s.kube.plannerAlone = true
 		s.upgradeTo(v8)
-		s.runOperator()
-		s.runNodeSets()
+		s.untilHandover("d")
 		s.upgradeTo(v8Patch)
 		s.runOperator()
 		s.lose("d-0")

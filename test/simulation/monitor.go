@@ -15,7 +15,8 @@ import (
 // monitor checks the safety rules. The model calls it at each event that could break one.
 type monitor struct {
 	*world
-	truth truth
+	truth  truth
+	trials trials
 	// inFlight holds the master changes that the operator has begun and that have not ended.
 	inFlight []masterChange
 	// leaving holds the members whose removal has been committed, until they stop.
@@ -46,6 +47,7 @@ type monitor struct {
 
 // truth is how things really stood at the operator's last fresh observation.
 type truth struct {
+	at                time.Time
 	desired           *desired.Cluster
 	formed, hasMaster bool
 	// answered is whether the operator got to see any of it.
@@ -84,7 +86,7 @@ func (n *nodeTruth) up() bool {
 func (m *monitor) observed(pods []*pod, ready []bool, claims []*claim, want *desired.Cluster) {
 	e := &m.es
 	t := truth{
-		desired: want, formed: e.uuid != "", hasMaster: e.master != nil, zen1: e.zen1, claims: claims, copying: e.snapshot != nil,
+		at: m.now, desired: want, formed: e.uuid != "", hasMaster: e.master != nil, zen1: e.zen1, claims: claims, copying: e.snapshot != nil,
 		committed: e.committed, accepted: e.accepted, nodes: m.truth.nodes[:0], active: m.truth.active[:0],
 	}
 	for i, p := range pods {
@@ -111,6 +113,7 @@ func (m *monitor) observed(pods []*pod, ready []bool, claims []*claim, want *des
 	}
 	m.truth = t
 	m.noteAbsences()
+	m.noteTemplates()
 }
 
 func (t *truth) node(at slot) *nodeTruth {
@@ -136,7 +139,7 @@ func (t *truth) roles(set *v1.SetGrant, ordinal int32) v1.Roles {
 	if n := t.node(slot{set.Name, ordinal}); n != nil {
 		return n.Roles
 	}
-	return set.Template.Roles
+	return set.OnLastGood().Template.Roles
 }
 
 // surplus reports whether the spec no longer wants a node, or wants it on other claims than it can get.
@@ -163,6 +166,7 @@ func (m *monitor) recorded(before, after *object) {
 	m.checkIdentity(before, after)
 	m.inFlight = slices.DeleteFunc(m.inFlight, m.ended)
 	m.abandon(after.ledger.Changes)
+	m.checkHandovers(after.ledger)
 	if before.ledger == nil {
 		m.checkRebuilt(after.ledger)
 		return
@@ -181,6 +185,7 @@ func (m *monitor) recorded(before, after *object) {
 		if old == nil {
 			old = &v1.SetGrant{Name: next.Name}
 		}
+		m.checkContained(old, next)
 		if old.Size == next.Size && old.Revision == next.Revision {
 			continue
 		}
@@ -210,6 +215,9 @@ func (m *monitor) passed(outcome orchestrate.Outcome) {
 		if notice.Warning && !slices.Contains(m.announced, notice.Reason) {
 			m.announced = append(m.announced, notice.Reason)
 		}
+	}
+	if outcome.Plan.Decided && m.truth.answered {
+		m.checkNoWayBack(outcome.Plan.Ledger)
 	}
 	for _, wait := range outcome.Plan.Waits {
 		if wait.Reason == "" || wait.Message == "" {

@@ -17,7 +17,7 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 		m.violate(rulePaused, "%s is deleted", p.Name)
 	case set == nil:
 		m.violate(ruleOnlyItsOwn, "%s is deleted and is in no set of the ledger", p.Name)
-	case p.Revision == set.Revision && (t.hasMaster || (t.formed && !t.zen1)):
+	case p.Revision == set.ForPods().Revision && (t.hasMaster || (t.formed && !t.zen1)):
 		m.violate(ruleNoNeedlessWrites, "%s is restarted although it is up to date", p.Name)
 	case n.irreplaceable && !slices.Contains(t.desired.Overrides.AcceptDataLoss, p.Name):
 		m.violate(ruleDataIsKept, "%s is deleted with the only current copy of a shard on its own volume", p.Name)
@@ -30,6 +30,8 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 		m.violate(ruleOneDecision, "%s is restarted without a recorded decision", p.Name)
 	}
 	m.checkTemplateProven(n, o.ledger)
+	m.checkFirstBatch(n, set)
+	m.checkGates(n, set)
 	if p.Roles.Master() {
 		if m.fewMasters(o.ledger) {
 			n.stopped = true

@@ -59,9 +59,9 @@ func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 	from, to := esversion.Of(old.Template.Version), esversion.Of(next.Template.Version)
 	for _, n := range t.nodes {
 		switch {
-		case !n.Started || n.Version == to:
+		case !n.Started || n.Version == to || (t.formed && esversion.Of(ledger.HighestVersion).Less(n.Version) && !(n.up() && t.answered)):
 		case n.set == next.Name && esversion.CheckUpgrade(n.Version, to) != nil:
-			m.violate(ruleUpgradeOrder, "set %s goes to %s although %s has started on %s", next.Name, to, n.Name, n.Version)
+			m.violate(ruleUpgradeOrder, "set %s goes to %s although %s has joined on %s", next.Name, to, n.Name, n.Version)
 		case old.Template.Roles.Master() && next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):
 			m.violate(ruleUpgradeOrder, "masters of set %s go to %s before %s has", next.Name, to, n.Name)
 		}

@@ -36,7 +36,8 @@ func TestRollStopsAtAPodThatJoinsButIsNotReady(t *testing.T) {
 
 func TestRevertRepairsAClusterWithNoReadyPod(t *testing.T) {
 	play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
-		s.change(func(spec *spec) { spec.sets[0].flaw = badProbe })
+		// A node has joined on the new version, so there is no last good template to come back on.
+		s.change(func(spec *spec) { spec.version, spec.sets[0].flaw = v8Patch, badProbe })
 		s.stalls(v1.ReasonPodNotReady)
 		s.losePods(true)
 		s.stalls(v1.ReasonPodNotReady)

@@ -31,8 +31,10 @@ const (
 	ruleOnlyItsOwn rule = "only its own"
 	// Allocation awareness of an attribute is on only while every data node has that attribute.
 	ruleAwareness rule = "awareness"
-	// No ready pod is stopped while another has joined on the desired template and is not ready.
+	// A template that has not given a ready member reaches one batch of nodes, and lost pods come back on the last that has.
 	ruleBadTemplateStops rule = "a bad template stops"
+	// A node that serves is restarted only inside a window, and not while a canary soaks.
+	ruleOnSchedule rule = "on schedule"
 	// No healthy node is restarted while a snapshot or a restore is running.
 	ruleSnapshotsFinish rule = "snapshots finish"
 	// The PodDisruptionBudgets let no eviction take the quorum or a last copy, and let a healthy cluster's pods be evicted.

@@ -59,7 +59,7 @@ func TestOneOrTwoMastersUpgradeTogether(t *testing.T) {
 
 func TestARevertDoesNotRestartAPodThatHasRunTheNewerVersion(t *testing.T) {
 	upgrading := func() *plantest.Fixture { return tiered().WantVersion("8.19.1").Grant("d") }
-	downgrade := aboutNode(t, "d-2", func(_ *model.Cluster, n *model.Node) bool { return check.WouldDowngrade(n) })
+	downgrade := aboutNode(t, "d-2", func(c *model.Cluster, n *model.Node) bool { return check.WouldDowngrade(c, n, n.Set.Version()) })
 	downgrade.Is("the pod is older than its template", upgrading(), false)
 	downgrade.Is("the pod could not pull the newer version", upgrading().CannotPull("d-2").WantVersion("8.19.0").Grant("d"), false)
 	downgrade.Is("the pod has started on it", upgrading().Replace("d-2").WantVersion("8.19.0").Grant("d"), true)

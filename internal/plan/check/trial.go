@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
@@ -93,8 +91,16 @@ func MayHandOver(c *model.Cluster, set *model.Set) *model.Hold {
 // it has joined on a later version, or with a role that gives it shards or a vote.
 func CannotGoBack(c *model.Cluster, set *model.Set) bool {
 	version, roles := set.VersionForLostPods(), set.RolesForLostPods()
-	return slices.ContainsFunc(c.Nodes(), func(n *model.Node) bool {
-		return n.Set == set && n.Granted() && (version.Less(c.JoinedVersion(n)) ||
-			(c.MayHaveJoined(n) && (model.DropsShards(n.Pod.Roles, roles) || (n.Pod.Roles.Master() && !roles.Master()))))
+	return c.Any(func(n *model.Node) bool {
+		if n.Set != set || !n.Granted() {
+			return false
+		}
+		// A node that comes back on a claim that was kept is what the stamp says.
+		if n.Pod == nil {
+			claim := c.DataClaim(n.Name)
+			return claim != nil && (version.Less(claim.Stamp.Version) || (claim.Stamp.Retired && model.DropsShards(claim.Stamp.Roles, roles)))
+		}
+		return version.Less(c.JoinedVersion(n)) ||
+			(c.MayHaveJoined(n) && (model.DropsShards(n.Pod.Roles, roles) || (n.Pod.Roles.Master() && !roles.Master())))
 	})
 }

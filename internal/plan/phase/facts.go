@@ -14,7 +14,9 @@ func NoteFacts(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.NoteVersions()
 	tx.NoteMasterless(quorum.NoneElected(c))
-	tx.NoteAbsent(c.Filter(func(n *model.Node) bool { return check.Absent(c, n) || (check.Outside(c, n) && untried(c, n)) }))
+	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
+		return check.Absent(c, n) || (check.Outside(c, n) && !n.HasPodProblem() && untried(c, n))
+	}))
 	if c.ES != nil {
 		if !c.Formed() {
 			tx.SetUUID(c.ES.UUID)

@@ -41,7 +41,8 @@ func handOver(tx *model.Tx, nodes ...*model.Node) (ready bool) {
 func settleHandovers(tx *model.Tx) {
 	c := tx.Cluster()
 	for _, set := range c.Sets() {
-		if set.HasLastGood() {
+		// This plan may have given the set a template or a node.
+		if dropUnusableLastGood(tx, set); set.HasLastGood() {
 			due := c.Any(func(n *model.Node) bool {
 				return n.Set == set && (n.AwaitsHandover() || (n.TriesTemplate() && n.AwaitsPod()))
 			})

@@ -18,11 +18,15 @@ func WatchTrials(tx *model.Tx) {
 			continue
 		}
 		noteRefusal(tx, set)
-		if set.HasLastGood() && (set.Size() == 0 || check.CannotGoBack(c, set)) {
-			tx.DropLastGood(set)
-		}
+		dropUnusableLastGood(tx, set)
 		noteTrialNodes(tx, set)
 		watchCanary(tx, set)
+	}
+}
+
+func dropUnusableLastGood(tx *model.Tx, set *model.Set) {
+	if set.HasLastGood() && (set.Size() == 0 || check.CannotGoBack(tx.Cluster(), set)) {
+		tx.DropLastGood(set)
 	}
 }
 
