@@ -174,13 +174,16 @@ func (f forecast) render(p *page) {
 		if len(s.Because) > 0 {
 			nodes += ", because of " + strings.Join(s.Because, ", ")
 		}
+		if s.Detail != "" {
+			nodes += ", " + s.Detail
+		}
 		p.line("%3d. %s %s", i+1, p.paint(bold, s.Action), nodes)
 	}
 	if len(f.Needs) > 0 {
 		p.line("  Some of these steps wait for nodes that are down: %s", strings.Join(f.Needs, ", "))
 	}
 	if len(f.Stalls) > 0 {
-		p.line("  It would then wait for:")
+		p.line("  It would wait for:")
 		renderWaits(p, f.Stalls)
 	}
 	f.renderFindings(p)

@@ -73,12 +73,12 @@ func TestPlanKeepsWhatApplyingWouldKeep(t *testing.T) {
 	g.Expect(run(t, "", "restart", "logs", "-n", es.Namespace).Err).To(Succeed())
 	g.Expect(run(t, "", "pause", "logs", "-n", es.Namespace).Err).To(Succeed())
 
-	g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(And(ContainSubstring(v1.ReasonPaused), Not(ContainSubstring("Restart")))))
-	g.Expect(run(t, logs+"  paused: false\n", "plan", "-f", "-", "-n", es.Namespace)).To(printed(ContainSubstring("6. Restart logs-es-master-0 (master)")))
+	g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(And(ContainSubstring(v1.ReasonPaused), ContainSubstring("Restart"))))
+	g.Expect(run(t, logs+"  paused: false\n", "plan", "-f", "-", "-n", es.Namespace)).To(printed(And(ContainSubstring("6. Restart logs-es-master-0 (master)"), Not(ContainSubstring(v1.ReasonPaused)))))
 
 	for _, how := range []string{"--server-side=true", "--server-side=false"} {
 		g.Expect(env.Kubectl(logs+"  paused: true\n", "apply", how, "-f", "-", "-n", es.Namespace)).Error().NotTo(HaveOccurred())
-		g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(ContainSubstring("Restart")), "a manifest without the line resumes")
+		g.Expect(run(t, logs, "plan", "-f", "-", "-n", es.Namespace)).To(printed(And(ContainSubstring("Restart"), Not(ContainSubstring(v1.ReasonPaused)))), "a manifest without the line resumes")
 	}
 }
 

@@ -17,7 +17,7 @@ const (
 	changingPoll = 700 * time.Millisecond
 	// stalledPoll applies while a person is needed, or a write is failing.
 	stalledPoll = 5 * time.Second
-	// SettledPoll keeps the health and the PDBs of a settled cluster current.
+	// SettledPoll keeps the health and the PDBs of a cluster at rest current. One that waits for a window, a soak or an approval is at rest too.
 	SettledPoll = 15 * time.Second
 	// idlePoll applies while no pod runs, so that there is no node to ask.
 	idlePoll = 2 * time.Minute
@@ -58,7 +58,7 @@ func (o *Outcome) RequeueAfter(c Circumstances) time.Duration {
 		delay = idlePoll
 	case o.Plan.Acts() && len(o.Failures) == 0:
 		return CacheLag
-	case o.Plan.Settled():
+	case o.Plan.AtRest():
 		delay = SettledPoll
 	case c.Phase == v1.PhaseStalled && !changesInProgress(&o.Plan), c.Phase == v1.PhasePaused:
 		delay = stalledPoll
@@ -66,8 +66,10 @@ func (o *Outcome) RequeueAfter(c Circumstances) time.Duration {
 		delay = changingPoll
 	}
 	delay = max(Sooner(delay, c.RecheckAfter), min(slowClusterBackoff*c.ESWaitTime, SettledPoll))
-	if !c.RenewAt.IsZero() {
-		delay = min(delay, max(c.RenewAt.Sub(o.Observation.Now), time.Second))
+	for _, at := range [...]time.Time{c.RenewAt, o.Plan.WakeAt()} {
+		if !at.IsZero() {
+			delay = min(delay, max(at.Sub(o.Observation.Now), time.Second))
+		}
 	}
 	return delay
 }

@@ -39,6 +39,12 @@ func describeLedger(o *object) map[string]string {
 	}
 	for _, set := range o.ledger.Sets {
 		facts["set "+set.Name] = describeGrant(&set.Grant)
+		if set.Trial != nil {
+			facts["trial of "+set.Name] = describeTrial(&set)
+		}
+	}
+	for _, attempt := range o.ledger.UpgradeAttempts {
+		facts["attempt of "+attempt.Node] = attempt.Version
 	}
 	for _, change := range o.ledger.Changes {
 		facts[string(change.Kind)+" of "+change.Node] = string(change.Stage)
@@ -53,13 +59,32 @@ func describeLedger(o *object) map[string]string {
 	for fact, holds := range map[string]bool{
 		"the cluster is formed": o.clusterUUID != "", "zen1": o.ledger.Zen1,
 		"starting over": o.ledger.StartingOver, "masterless": o.ledger.MasterlessSince != nil,
-		"held by snapshots": o.ledger.HeldBySnapshotsSince != nil,
+		"held by snapshots": o.ledger.HeldBySnapshotsSince != nil, "approved": o.ledger.Approved != "",
 	} {
 		if holds {
 			facts[fact] = ""
 		}
 	}
 	return facts
+}
+
+func describeTrial(set *v1.SetGrant) string {
+	var words []string
+	for _, n := range set.Trial.Nodes {
+		words = append(words, strings.TrimSpace("on "+n.Name+" "+n.WasDown))
+	}
+	if set.Trial.Canary != nil {
+		words = append(words, "soaks on "+set.Trial.Canary.Node)
+	}
+	if set.Trial.Failure != nil {
+		words = append(words, "has failed")
+	}
+	if kept := set.LastGood; kept != nil && kept.HandingOver {
+		words = append(words, "is handed over")
+	} else if kept != nil {
+		words = append(words, "keeps "+kept.Revision)
+	}
+	return strings.Join(words, ", ")
 }
 
 func describeGrant(g *v1.Grant) string {

@@ -27,7 +27,7 @@ func MayChooseRestart(c *model.Cluster) *model.Hold {
 	}
 	// The order is chosen among all sets, so all get their template first, short of one that Kubernetes refuses.
 	for _, set := range c.Sets() {
-		if !c.InSync(set) && len(c.NodeSets[set.Name].Holds) == 0 {
+		if !c.KeepsUp(set) && len(c.NodeSets[set.Name].Holds) == 0 {
 			return model.Wait(v1.ReasonApplying, "%s waits for the StatefulSet of node set %q", NextRestart, set.Name)
 		}
 	}

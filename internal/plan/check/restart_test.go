@@ -78,8 +78,11 @@ func TestAPodIsDeletedOnlyOnceItsRestartIsPrepared(t *testing.T) {
 	prepared.Passes("reallocation is delayed, and the PDBs are the user's", granted().DelayReallocation())
 	prepared.Holds("the PDBs still allow an eviction", granted().DelayReallocation().Edit(pdbs(2)), v1.ReasonRestarting, model.Time, "disruption budgets")
 	prepared.Holds("reallocation is not delayed yet", granted(), v1.ReasonRestarting, model.Time, "reallocation to be delayed")
-	prepared.Holds("the StatefulSet lags", granted().DelayReallocation().StatefulSetLags("d"), v1.ReasonRestarting, model.Time, "its StatefulSet")
-	prepared.Holds("the discovery ConfigMap lags", granted().DelayReallocation().DiscoveryLags(), v1.ReasonRestarting, model.Time, "its StatefulSet")
+
+	follow := ofBatch(t, check.StatefulSetsFollow, "d-0")
+	follow.Passes("the StatefulSet has the grant", granted())
+	follow.Holds("the StatefulSet lags", granted().StatefulSetLags("d"), v1.ReasonRestarting, model.Time, "its StatefulSet")
+	follow.Holds("the discovery ConfigMap lags", granted().DiscoveryLags(), v1.ReasonRestarting, model.Time, "its StatefulSet")
 }
 
 func TestReplicasWaitForANodeThatIsComingBack(t *testing.T) {

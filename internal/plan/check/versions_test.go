@@ -25,12 +25,12 @@ func TestVersionsOnlyRiseBySupportedSteps(t *testing.T) {
 	version.Holds("the last upgrade is not over", halfUpgraded().WantVersion("8.19.2"), v1.ReasonUpgradeBlocked, model.Person, "would be a third version")
 }
 
-func TestAVersionThatHasNotStartedCanBeTakenBack(t *testing.T) {
+func TestAVersionOnWhichNoNodeHasJoinedCanBeTakenBack(t *testing.T) {
 	granted := func() *plantest.Fixture { return tiered().WantVersion("8.19.1").Grant("d") }
 	version := ofSet(t, "d", check.MayRunVersion)
 	version.Passes("the spec goes back to the version that runs", granted().WantVersion("8.19.0"))
 	version.Passes("the spec corrects a version whose image does not exist", granted().CannotPull("d-2").WantVersion("8.19.2"))
-	version.Holds("a pod may yet start on it", granted().Pending("d-2").WantVersion("8.19.0"), v1.ReasonUpgradeOrder, model.Time, "whether c-es-d-2 starts on 8.19.1")
+	version.Holds("a pod may yet join on it", granted().Pending("d-2").WantVersion("8.19.0"), v1.ReasonUpgradeOrder, model.Time, "whether c-es-d-2 joins on 8.19.1")
 	version.Holds("the spec goes on to another, while an eviction could start the first", granted().WantVersion("8.19.2"),
 		v1.ReasonUpgradeBlocked, model.Person, "could be a third version")
 }

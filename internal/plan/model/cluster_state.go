@@ -23,6 +23,10 @@ func (c *Cluster) InSync(s *Set) bool {
 	return ok && sts.Observed && sts.Sequence == s.grant.Sequence && sts.Replicas == s.grant.Size && sts.Revision == s.revisionForNewPods()
 }
 
+// KeepsUp reports whether it has, or lacks only the end of a trial. That is enough to choose the next restart,
+// so that the disruption budgets and the delay of reallocation carry over from the first node to the second.
+func (c *Cluster) KeepsUp(s *Set) bool { return s.onlyTrialEnded || c.InSync(s) }
+
 // DiscoveryInSync reports whether the discovery ConfigMap holds what the ledger says.
 func (c *Cluster) DiscoveryInSync() bool {
 	return c.ObservedDiscovery != nil && c.ObservedDiscovery.Equal(c.ledger.Discovery)

@@ -17,6 +17,8 @@ type Set struct {
 
 	grant   v1.SetGrant
 	version esversion.Version
+	// onlyTrialEnded is whether its StatefulSet had carried out the grant until this plan dropped the last good template.
+	onlyTrialEnded bool
 }
 
 // Grant is a copy of the set's entry in the ledger.

@@ -12,7 +12,7 @@ import (
 
 // changeGrant gives a grant the sequence of this plan, by which the NodeSet controller tells it from earlier ones.
 func (tx *Tx) changeGrant(s *Set) *v1.SetGrant {
-	s.grant.Sequence = tx.cluster.ledger.Sequence
+	s.grant.Sequence, s.onlyTrialEnded = tx.cluster.ledger.Sequence, false
 	return &s.grant
 }
 

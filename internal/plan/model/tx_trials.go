@@ -35,7 +35,8 @@ func (tx *Tx) EndTrial(s *Set) {
 // DropLastGood lets every pod that is made from now on have the granted template.
 func (tx *Tx) DropLastGood(s *Set) {
 	if s.HasLastGood() {
-		tx.changeGrant(s).LastGood = nil
+		inSync := tx.cluster.InSync(s)
+		tx.changeGrant(s).LastGood, s.onlyTrialEnded = nil, inSync
 	}
 }
 

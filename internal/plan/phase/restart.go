@@ -49,7 +49,7 @@ func openRestart(tx *model.Tx) {
 		tx.Hold(cmp.Or(policy.MayRestartNow(c, check.NextRestart), recovering))
 		return
 	}
-	batch := chooseBatch(tx, slices.DeleteFunc(outdated, func(n *model.Node) bool { return !n.Joined() || !c.InSync(n.Set) }))
+	batch := chooseBatch(tx, slices.DeleteFunc(outdated, func(n *model.Node) bool { return !n.Joined() || !c.KeepsUp(n.Set) }))
 	if len(batch) == 0 || tx.Held(policy.MayRestartNow(c, check.RestartOf(batch))) {
 		return
 	}

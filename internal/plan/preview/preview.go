@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -23,6 +24,10 @@ const (
 	ActionLeave      = "Leave"
 	ActionRestart    = "Restart"
 	ActionGrowVolume = "GrowVolume"
+
+	ActionAwaitWindow   = "AwaitWindow"
+	ActionSoak          = "Soak"
+	ActionAwaitApproval = "AwaitApproval"
 )
 
 // previewWork bounds a preview, in nodes times passes, to about a second.
@@ -31,7 +36,7 @@ const previewWork = 1_000_000
 // Forecast is what the planner would do with a spec, if nothing failed and every drain could finish.
 type Forecast struct {
 	Steps []ForecastStep `json:"steps"`
-	// Stalls is where it would stop and wait for a person.
+	// Stalls is where it would stop and wait for a person. A pause comes first, and holds all steps.
 	Stalls []v1.Wait `json:"stalls,omitempty"`
 	// Needs names the nodes that are down, that no step repairs, and that have to come back for some steps to follow.
 	Needs []string `json:"needs,omitempty"`
@@ -45,12 +50,19 @@ type ForecastStep struct {
 	Master bool `json:"master,omitempty"`
 	// Because names the fields that cause a restart.
 	Because []string `json:"because,omitempty"`
+	// Detail says how long a window or a canary is waited for, or how the change is approved.
+	Detail string `json:"detail,omitempty"`
 }
 
 // Run runs the planner to its end on a model made from the last observation. es is the new spec with
 // the live status, and nodeSets carry what autoscalers and restarts of one set have asked for.
 // Status does not say where shards are, so a drain's outcome is not foreseen.
 func Run(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged bool) (Forecast, error) {
+	return RunAt(time.Now(), es, nodeSets, secureSettingsChanged)
+}
+
+// RunAt is Run at a given time, which decides whether a window is open. Its clock moves only to pass windows and soaks.
+func RunAt(now time.Time, es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged bool) (Forecast, error) {
 	if es.Status.ClusterUUID != "" && len(es.Status.Nodes) == 0 {
 		return Forecast{}, errors.New("no elected master answered at the last observation, so the state of the nodes is not known")
 	}
@@ -64,11 +76,11 @@ func Run(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged bool
 	if err != nil {
 		return Forecast{}, err
 	}
-	world := newIdealWorld(es, want)
+	world := newIdealWorld(now, es, want)
 	for work := 0; work < previewWork; work += len(world.Pods) + 1 {
 		next := plan.Next(&world.Observation)
-		if !next.Acts() && !world.reviveNodes() {
-			return Forecast{Steps: world.steps, Needs: world.needs(), Stalls: stalls(next.Waits)}, nil
+		if !next.Acts() && !world.reviveNodes() && !world.passGate(&next) {
+			return Forecast{Steps: world.steps, Needs: world.needs(), Stalls: append(world.pause(), stalls(next.Waits)...)}, nil
 		}
 		if err := world.carryOut(&next); err != nil {
 			return Forecast{}, err
@@ -77,10 +89,10 @@ func Run(es *v1.Elasticsearch, nodeSets []v1.NodeSet, secureSettingsChanged bool
 	return Forecast{}, errors.New("the change is too large to preview")
 }
 
-// stalls picks the waits that only a person can end. A pause is one of them.
+// stalls picks the waits that only a person can end.
 func stalls(waits []explain.Wait) (picked []v1.Wait) {
 	for _, w := range waits {
-		if w.Stalls() || w.Reason == v1.ReasonPaused {
+		if w.Stalls() {
 			picked = append(picked, w.Wait)
 		}
 	}
@@ -131,7 +143,11 @@ func (f Forecast) Summary() []string {
 		lines = append(lines, "will wait for nodes that are down: "+model.Brief(f.Needs))
 	}
 	for _, w := range f.Stalls {
-		lines = append(lines, "will stop: "+w.String())
+		if w.Reason == v1.ReasonPaused {
+			lines = append(lines, w.Message)
+		} else {
+			lines = append(lines, "will stop: "+w.String())
+		}
 	}
 	return lines
 }
@@ -148,6 +164,12 @@ func (s ForecastStep) headline() string {
 		return "masters will leave, one at a time"
 	case s.Action == ActionLeave:
 		return "will leave"
+	case s.Action == ActionAwaitWindow:
+		return "will wait for a window " + s.Detail
+	case s.Action == ActionSoak:
+		return "will soak as the canary " + s.Detail
+	case s.Action == ActionAwaitApproval:
+		return "will wait for approval, " + s.Detail + ", after the canary"
 	case s.Action == ActionGrowVolume:
 		return "volumes will grow, without a restart"
 	}

@@ -82,7 +82,10 @@ func TestPreviewNamesTheConsequences(t *testing.T) {
 		},
 		"paused": {
 			tiered, "{version: 8.19.21, paused: true, nodeSets: [" + masters + "]}",
-			[]string{"will stop: changes are paused with 3 of 6 nodes as the spec wants"},
+			[]string{
+				"will be drained: c-es-d-0, c-es-d-1, c-es-d-2", "will leave: c-es-d-2, c-es-d-1, c-es-d-0",
+				"the cluster is paused, so none of this begins until spec.paused is false",
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -35,11 +35,11 @@ type idealWorld struct {
 	stepsBefore int
 }
 
-func newIdealWorld(es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
+func newIdealWorld(now time.Time, es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
 	w := &idealWorld{es: es, attributes: map[string]map[string]string{}, down: map[types.UID]bool{}}
-	want.OwnPDBs = false
+	want.OwnPDBs, want.Paused = false, false
 	w.Observation = model.Observation{
-		Now: time.Unix(0, 0), Desired: want, Ledger: es.Status.Orchestration.DeepCopy(), ClusterUUID: es.Status.ClusterUUID,
+		Now: now, Desired: want, Ledger: es.Status.Orchestration.DeepCopy(), ClusterUUID: es.Status.ClusterUUID,
 		NodeSets: map[string]model.NodeSet{}, StatefulSets: map[string]model.StatefulSet{}, UpgradeSnapshot: &model.UpgradeSnapshot{Succeeded: true},
 		ES: &esstate.Cluster{
 			UUID: cmp.Or(es.Status.ClusterUUID, "new"), Master: es.Status.ElectedMaster, Health: v1.HealthGreen,
@@ -68,6 +68,7 @@ func newIdealWorld(es *v1.Elasticsearch, want *desired.Cluster) *idealWorld {
 			pod.Problem = &model.Hold{Reason: v1.ReasonImagePullFailed}
 		}
 	}
+	w.recallTrials()
 	w.elect()
 	return w
 }
