@@ -53,6 +53,8 @@ func evictable(c *model.Cluster, n *model.Node) bool {
 	switch {
 	case !n.Joined() || (n.Pod.Ephemeral && ephemeralDataSurvives(c, "", []*model.Node{n}) != nil):
 		return false
+	case !n.Outdated() && !n.Set.HasLastGood() && c.StatefulSets[n.Set.Name].Revision != n.Pod.Revision:
+		return false // its trial has only just ended, and it would still come back on what may be an older version
 	case n.Roles().Data() && c.ES.Health != v1.HealthGreen && c.Count((*model.Node).Data) > 1:
 		return false
 	}
