@@ -33,11 +33,8 @@ func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 // TrialNotFailed holds a template whose trial has failed.
 func TrialNotFailed(c *model.Cluster, set *model.Set) *model.Hold {
 	failure := set.Trial().Failure
-	switch {
-	case failure == nil:
+	if failure == nil {
 		return nil
-	case set.Superseded():
-		return model.Wait(v1.ReasonAwaitingTurn, "node set %q stays on its last good template until it can get the one that the spec asks for", set.Name)
 	}
 	return model.Wait(failure.Reason, "the change to node set %q has stopped, because %s", set.Name, failure.Message).About(set.Name).
 		Need(model.Person, "Correct or revert the edit. If the cause lay elsewhere, remove it, and to try again %s", c.HowToApprove(set))

@@ -73,7 +73,7 @@ func dataNodesInFlux(c *model.Cluster) bool {
 // exclusion, unless those are themselves waiting for old nodes to go.
 func roomComing(c *model.Cluster) bool {
 	gainsRole := func(n *model.Node) bool {
-		return n.Staying() && n.Data() && !n.Roles().Data() && n.Set.Trial().Failure == nil && !restartAwaitsALeave(c, n)
+		return n.Staying() && n.Data() && !n.Roles().Data() && !restartAwaitsALeave(c, n)
 	}
 	excluded := settings.Recorded(c.ES, settings.OurExclude)
 	losesExclusion := func(n *model.Node) bool {

@@ -36,9 +36,9 @@ func onSchedule(holds []model.Hold) bool {
 	})
 }
 
-// failedTrial is the stall of a template that the spec still asks for, and that has failed.
+// failedTrial is the stall of a template that has failed, in a set that stays.
 func failedTrial(c *model.Cluster, set *model.Set) *model.Hold {
-	if set.Desired == nil || set.Desired.Size == 0 || set.Superseded() {
+	if set.Desired == nil || set.Desired.Size == 0 {
 		return nil
 	}
 	return check.TrialNotFailed(c, set)

@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esversion"
 )
 
 // This file has the decisions about a template on trial.
@@ -24,6 +25,13 @@ func (tx *Tx) beginTrial(s *Set) {
 	if proven {
 		grant.LastGood = v1.NewLastGood(good.Revision, good.Template, want.Template)
 	}
+}
+
+// WithdrawTemplate grants a set its last good template again.
+func (tx *Tx) WithdrawTemplate(s *Set) {
+	grant := tx.changeGrant(s)
+	grant.Grant, grant.Trial = grant.OnLastGood(), nil
+	s.version = esversion.Of(grant.Template.Version)
 }
 
 // EndTrial records that a set's template has proved itself.

@@ -13,7 +13,7 @@ func Repair(tx *model.Tx) {
 	c := tx.Cluster()
 	var replaced int32
 	for _, n := range c.Nodes() {
-		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.Outdated() && !n.Stray() && !failsUnwantedTrial(n)) || !check.Down(c, n) {
+		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.Outdated() && !n.Stray()) || !check.Down(c, n) {
 			continue
 		}
 		getsGranted := !n.Set.HasLastGood() || (n.Outdated() && needsNewTemplate(c, n) && check.MayTryAsRepair(c, n) == nil)
@@ -42,16 +42,7 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 	} else {
 		tx.Announce(v1.ReasonRestarting, "putting %s, which is down, back on the last good template", n.Name)
 	}
-	if failsUnwantedTrial(n) {
-		tx.FailTrial(n.Set, v1.ReasonTrialFailed, n.Pod.Problem.Message)
-	}
 	tx.DeletePod(n)
-}
-
-// failsUnwantedTrial reports whether a pod cannot start on a template that the spec has since replaced. Whatever
-// keeps the newer template from the set may be waiting for this very node, so it goes back to the last good one.
-func failsUnwantedTrial(n *model.Node) bool {
-	return n.Set.HasLastGood() && n.Set.Superseded() && n.HasGrantedTemplate() && n.HasPodProblem()
 }
 
 // needsNewTemplate tells a pod that will not come back as it is from one that was evicted and is starting.

@@ -26,6 +26,26 @@ func ApplyTemplates(tx *model.Tx) {
 			applyTemplate(tx, set)
 		}
 	}
+	for _, set := range c.Sets() {
+		if trialIsPointless(c, set) {
+			tx.WithdrawTemplate(set)
+			tx.Announce(v1.ReasonApplying, "node set %q goes back to its last good template, revision %s", set.Name, set.Revision())
+		}
+	}
+}
+
+// trialIsPointless reports whether the spec no longer asks for a template on trial, and no node is the better for it.
+// Withdrawing it leaves the set as if it had never been granted, and repairs a node that it has broken. Whatever
+// keeps the spec's newer template from the set may be waiting for that very node.
+func trialIsPointless(c *model.Cluster, set *model.Set) bool {
+	switch {
+	case !set.HasLastGood() || set.HandingOver() || !c.InSync(set):
+		return false
+	case set.Superseded():
+		return set.Trial().Failure != nil || !c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
+	}
+	leaving := set.Desired == nil || set.Desired.Size == 0
+	return leaving && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
 }
 
 func applyTemplate(tx *model.Tx, set *model.Set) {

@@ -100,11 +100,11 @@ func EndTrials(tx *model.Tx) {
 	for _, set := range c.Sets() {
 		switch {
 		case !set.OnTrial():
-		case !policy.NeedsCanary(c):
+		case !policy.NeedsCanary(c) || set.Desired == nil || set.Desired.Size == 0:
 			if provesTemplate(c, set) != nil {
 				tx.EndTrial(set)
 			}
-		case set.Trial().Canary != nil && !set.Superseded() && !tx.Held(policy.CanaryOver(c, set)):
+		case set.Trial().Canary != nil && !tx.Held(policy.CanaryOver(c, set)):
 			tx.Announce(v1.ReasonApplying, "the canary %s has passed, so the change goes on", set.Trial().Canary.Node)
 			tx.EndTrial(set)
 		}
