@@ -15,6 +15,12 @@ import (
 func ApplyTemplates(tx *model.Tx) {
 	c := tx.Cluster()
 	addNewSets(tx)
+	for _, set := range c.Sets() {
+		if trialIsPointless(c, set) {
+			tx.WithdrawTemplate(set)
+			tx.Announce(v1.ReasonApplying, "node set %q goes back to its last good template, revision %s", set.Name, set.Revision())
+		}
+	}
 	for _, set := range c.DesiredSets() {
 		switch {
 		case set.Revision() == set.Desired.Revision:
@@ -24,12 +30,6 @@ func ApplyTemplates(tx *model.Tx) {
 		case set.Desired.Size == 0 && !c.HasPodThatCannotStart(set) && c.Formed(): // its nodes are only waiting to leave
 		default:
 			applyTemplate(tx, set)
-		}
-	}
-	for _, set := range c.Sets() {
-		if trialIsPointless(c, set) {
-			tx.WithdrawTemplate(set)
-			tx.Announce(v1.ReasonApplying, "node set %q goes back to its last good template, revision %s", set.Name, set.Revision())
 		}
 	}
 }
@@ -42,7 +42,9 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	case !set.HasLastGood() || set.HandingOver() || !c.InSync(set):
 		return false
 	case set.Superseded():
-		return set.Trial().Failure != nil || !c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
+		mayWork := c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
+		successorIsHeld := policy.MayBeginUpgrade(c, set) != nil || len(check.MayApplyTemplate(c, set)) > 0
+		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
 	}
 	leaving := set.Desired == nil || set.Desired.Size == 0
 	return leaving && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
