@@ -20,7 +20,7 @@ func (f *Fixture) grant(set string) *v1.SetGrant {
 func (f *Fixture) sync(set string) {
 	g := f.grant(set)
 	f.NodeSets[set] = model.NodeSet{Grant: g.Grant, Replicas: g.Size}
-	f.StatefulSets[set] = model.StatefulSet{Sequence: g.Sequence, Replicas: g.Size, Revision: g.Revision, Observed: true}
+	f.StatefulSets[set] = model.StatefulSet{Sequence: g.Sequence, Replicas: g.Size, Revision: g.ForPods().Revision, Observed: true}
 }
 
 // Grant gives a set the template that the spec asks for. Its pods stay as they are, and so become outdated.

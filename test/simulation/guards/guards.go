@@ -18,6 +18,7 @@ var notGuards = []string{"check.leftByAnotherCluster"}
 // predicates are the guards that answer yes or no, each with the answer that lets anything through.
 var predicates = map[string]string{
 	"check.Absent":                    "false",
+	"check.CannotGoBack":              "false",
 	"check.ClaimDisposable":           "true",
 	"check.Down":                      "true",
 	"check.MayHoldAPrimary":           "false",
