@@ -49,7 +49,7 @@ func TestEachSetSoaksAndOneApprovalCoversAll(t *testing.T) {
 		s.Expect(s.restarted()).To(Equal([]string{"d-2"}))
 		s.approve()
 		s.waitUntil(s.waitsOnSchedule(v1.ReasonSoaking).SoakEnds.Time)
-		s.Expect(s.restarted()).To(Equal([]string{"d-2", "d-1", "d-0", "m-2"}))
+		s.Expect(s.restarted()).To(Equal([]string{"d-2", "d-1", "d-0", "m-1"}))
 	})
 }
 
@@ -69,21 +69,21 @@ func TestAnEvictionDeliversNothingThatAwaitsApproval(t *testing.T) {
 	s := play(t, withCanary(cluster(v8, mixed("a", 3)), 0, true), func(s *scenario) {
 		s.reconfigure()
 		s.waitsOnSchedule(v1.ReasonAwaitingApproval)
-		s.lose("a-1")
+		s.lose("a-0")
 		s.waitsOnSchedule(v1.ReasonAwaitingApproval)
-		s.Expect(s.onGranted("a")).To(ConsistOf(node("a-2")))
+		s.Expect(s.onGranted("a")).To(ConsistOf(node("a-1")))
 		s.change(func(spec *spec) { spec.config-- })
 	})
-	s.Expect(s.restarted()).To(Equal([]string{"a-2", "a-2"}), "going back needs no canary")
+	s.Expect(s.restarted()).To(Equal([]string{"a-1", "a-1"}), "going back needs no canary")
 }
 
 func TestACanaryThatRestartsStallsTheRollUntilItIsTriedAgain(t *testing.T) {
 	play(t, withCanary(cluster(v8, mixed("a", 3)), 30*time.Minute, false), func(s *scenario) {
 		s.reconfigure()
 		s.waitsOnSchedule(v1.ReasonSoaking)
-		s.crash(s.pod("a-2"))
+		s.crash(s.pod("a-1"))
 		s.withoutOperator()
-		s.stalls(v1.ReasonTrialFailed, "a container of the canary "+node("a-2")+" has stopped")
+		s.stalls(v1.ReasonTrialFailed, "a container of the canary "+node("a-1")+" has stopped")
 		s.approve()
 		s.Expect(s.waitsOnSchedule(v1.ReasonSoaking).SoakEnds.Time).To(BeTemporally("~", s.now.Add(30*time.Minute), time.Minute))
 		s.Expect(s.restarted()).To(HaveLen(1))

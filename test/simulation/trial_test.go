@@ -46,16 +46,16 @@ func TestLostPodsComeBackOnTheLastGoodTemplate(t *testing.T) {
 			initial.maxUnavailable = new(int32(-1))
 			s := play(t, initial, func(s *scenario) {
 				s.spoil("a", with)
-				s.stalls(reason, "a-2")
+				s.stalls(reason, "a-1")
 				s.lose("a-0")
-				s.lose("a-1")
+				s.lose("a-2")
 				s.withoutOperator()
 				s.Expect(s.es.hasMaster()).To(BeTrue())
-				s.stalls(reason, "a-2")
-				s.Expect(s.onGranted("a")).To(ConsistOf(node("a-2")))
+				s.stalls(reason, "a-1")
+				s.Expect(s.onGranted("a")).To(ConsistOf(node("a-1")))
 				s.spoil("a", sound)
 			})
-			s.Expect(s.restarted()).To(Equal([]string{"a-2", "a-2"}))
+			s.Expect(s.restarted()).To(Equal([]string{"a-1", "a-1"}))
 		})
 	}
 }
@@ -134,7 +134,7 @@ func TestAPauseSaysThatItHoldsARepair(t *testing.T) {
 		s.spoil("a", badConfig)
 		s.stalls(v1.ReasonContainerFailing)
 		s.change(func(spec *spec) { spec.paused, spec.set("a").flaw = true, sound })
-		s.stalls(v1.ReasonPaused, "the pause holds the repair of "+node("a-2"))
+		s.stalls(v1.ReasonPaused, "the pause holds the repair of "+node("a-1"))
 		s.Expect(s.outcome.Plan.Waits[0].Remedy).To(ContainSubstring("kubectl es resume"))
 		s.Expect(s.outcome.Plan.Waits[1:]).To(HaveEach(HaveField("Remedy", BeEmpty())))
 		s.change(func(spec *spec) { spec.paused = false })
@@ -143,11 +143,16 @@ func TestAPauseSaysThatItHoldsARepair(t *testing.T) {
 
 func TestAnUpgradeOnWhichNoNodeHasJoinedIsReverted(t *testing.T) {
 	for _, count := range []int32{1, 2, 3} {
-		for from, to := range map[string]string{v6: v7, v7: v8} {
-			play(t, cluster(from, mixed("a", count)), func(s *scenario) {
-				s.change(func(spec *spec) { spec.version, spec.set("a").flaw = to, badConfig })
-				s.stalls(v1.ReasonContainerFailing)
-				s.change(func(spec *spec) { spec.version, spec.set("a").flaw = from, sound })
+		for _, hop := range []struct {
+			from, to string
+			setting  flaw
+		}{{v6, v7, removedIn7}, {v7, v8, removedIn8}} {
+			initial := cluster(hop.from, mixed("a", count))
+			initial.sets[0].flaw = hop.setting
+			play(t, initial, func(s *scenario) {
+				s.upgradeTo(hop.to)
+				s.stalls(v1.ReasonContainerFailing, hop.setting.setting)
+				s.upgradeTo(hop.from)
 			})
 		}
 	}
@@ -155,13 +160,10 @@ func TestAnUpgradeOnWhichNoNodeHasJoinedIsReverted(t *testing.T) {
 
 func TestADiskThatWasUpgradedAllTheSameSaysHowToGoOn(t *testing.T) {
 	play(t, cluster(v7, masters("m", 1), data("d", 3)), func(s *scenario) {
-		s.upgradeTo(v8)
-		s.until(func() bool { return len(s.restarted()) == 1 })
-		s.es.cutOff = []string{node("d-2")}
+		s.change(func(spec *spec) { spec.version, spec.set("d").flaw = v8, isolated })
 		s.until(func() bool { return s.pod("d-2") != nil && s.pod("d-2").Version.Major == 8 && s.pod("d-2").Running })
-		s.upgradeTo(v7)
+		s.change(func(spec *spec) { spec.version, spec.set("d").flaw = v7, sound })
 		s.stalls(v1.ReasonDiskUpgraded, "d-2", v8)
-		s.release()
 		s.upgradeTo(v8)
 	})
 }
@@ -172,9 +174,10 @@ func TestANodeNeverComesBackOnAnOlderVersion(t *testing.T) {
 	play(t, initial, func(s *scenario) {
 		s.upgradeTo(v8)
 		s.waitsOnSchedule(v1.ReasonAwaitingApproval)
-		s.lose("a-2")
+		s.lose("a-1")
 		s.withoutOperator()
-		s.Expect(s.pod("a-2").member()).To(BeTrue())
+		s.Expect(s.pod("a-1").Version.String()).To(Equal(v8))
+		s.Expect(s.pod("a-1").member()).To(BeTrue())
 		s.waitsOnSchedule(v1.ReasonAwaitingApproval)
 		s.approve()
 	})
