@@ -107,7 +107,7 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 		return nil
 	}
 	return model.Wait(v1.ReasonUpgradeBlocked, "%s could be a third version, because node set %q has been given %s", target, first.Name, first.Template().Version).
-		Need(model.Person, "Set spec.version back to %s, and change it again once the cluster is ready", highest)
+		Need(model.OtherWork, "Set spec.version back to %s, and change it again once the cluster is ready", highest)
 }
 
 // noVersionAboutToJoin holds a change of mind while a pod may yet join on the last version.

@@ -32,7 +32,7 @@ func TestAVersionOnWhichNoNodeHasJoinedCanBeTakenBack(t *testing.T) {
 	version.Passes("the spec corrects a version whose image does not exist", granted().CannotPull("d-2").WantVersion("8.19.2"))
 	version.Holds("a pod may yet join on it", granted().Pending("d-2").WantVersion("8.19.0"), v1.ReasonUpgradeOrder, model.Time, "whether c-es-d-2 joins on 8.19.1")
 	version.Holds("the spec goes on to another, while an eviction could start the first", granted().WantVersion("8.19.2"),
-		v1.ReasonUpgradeBlocked, model.Person, "could be a third version")
+		v1.ReasonUpgradeBlocked, model.OtherWork, "could be a third version")
 }
 
 func TestAClusterThatIsFormingKeepsItsVersion(t *testing.T) {

@@ -2,14 +2,13 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
-	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
-	"github.com/shardwright/shardwright/internal/plan/settings"
 )
 
 // drainRemedies says what to do about each of Elasticsearch's allocation deciders.
@@ -26,78 +25,67 @@ var drainRemedies = map[string]string{
 	"node_version":   "Let the upgrade of the other data nodes finish",
 }
 
-// blockedDrain gives Elasticsearch's reason for keeping a shard on a draining node, unless something that
-// is under way may yet make room for it.
-func blockedDrain(c *model.Cluster, n *model.Node) *model.Hold {
-	stuck, isStuck := c.ES.Routing.Stuck[n.Name]
-	upgrading := func(m *model.Node) bool {
-		return m.Staying() && m.Data() && m.Pod != nil && m.Pod.Version.Less(m.Set.Version()) && !restartAwaitsALeave(c, m)
-	}
-	if !isStuck || stuck.Decider == esstate.DeciderSnapshot || copyRelocating(c, stuck.Shard) {
+// stuckShard is what Elasticsearch has said of a shard that cannot leave a draining node, or nil if there is none.
+func stuckShard(c *model.Cluster, node string) *esstate.Stuck {
+	stuck, isStuck := c.ES.Routing.Stuck[node]
+	// Until a copy that is moving has arrived, it takes up two nodes.
+	relocating := slices.ContainsFunc(copiesOf(c, stuck.Shard), func(s esstate.Shard) bool { return s.State == esstate.Relocating })
+	if !isStuck || stuck.Decider == esstate.DeciderSnapshot || relocating {
 		return nil
 	}
-	if roomComing(c) || mastersComing(c, n) || (stuck.Decider == "node_version" && c.Any(upgrading)) {
-		return nil
+	return &stuck
+}
+
+func copiesOf(c *model.Cluster, shard esstate.Shard) (copies []esstate.Shard) {
+	for _, s := range c.ES.Routing.Shards {
+		if s.Index == shard.Index && s.Number == shard.Number {
+			copies = append(copies, s)
+		}
 	}
+	return copies
+}
+
+// blockedDrain gives Elasticsearch's reason for keeping a shard on a draining node.
+func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Hold {
 	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
 	if stuck.Decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
 		remedy += ". If the index has auto_expand_replicas, set that to false first, because before 7.6 it counts the nodes that are leaving"
 	}
-	return model.Wait(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, n.Name, strings.TrimRight(stuck.Explanation, ". ")).
-		Need(model.Person, "%s; or revert the change", remedy)
+	return model.Wait(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, node, strings.TrimRight(stuck.Explanation, ". ")).
+		Need(model.Person, "%s; or revert the change", cmp.Or(roomRemedy(c, stuck.Shard, stuck.Decider), remedy))
 }
 
-// copyRelocating reports whether a copy of the shard is moving. Until it has arrived it takes up two nodes.
-func copyRelocating(c *model.Cluster, shard esstate.Shard) bool {
-	return slices.ContainsFunc(c.ES.Routing.Shards, func(s esstate.Shard) bool {
-		return s.Index == shard.Index && s.Number == shard.Number && s.State == esstate.Relocating
+// dataNodes counts those that the spec asks for, and those of them that are members with their role and their version.
+func dataNodes(c *model.Cluster) (wanted, there int32) {
+	for i := range c.Desired.Sets {
+		if set := &c.Desired.Sets[i]; set.Template.Roles.Data() {
+			wanted += set.Size
+		}
+	}
+	return wanted, c.Count(func(n *model.Node) bool {
+		return n.Staying() && n.Set.Desired.Template.Roles.Data() && n.Joined() && n.Roles().Data() && !n.Pod.Version.Less(c.HighestVersion())
 	})
 }
 
-// restartAwaitsALeave reports whether a node restarts only once the other master has left, so that its restart
-// cannot be what makes room for that master's shards. See the history a-drain-and-an-upgrade-wait-for-each-other.
-func restartAwaitsALeave(c *model.Cluster, n *model.Node) bool {
-	return n.Pod != nil && check.RestartsWithAllMasters(c, n) && c.Any(func(m *model.Node) bool { return m.Master() && m.Surplus() })
+// roomHeldBack reports whether the spec has enough data nodes for a shard's copies, and some of them are not there yet.
+func roomHeldBack(c *model.Cluster, shard esstate.Shard) bool {
+	wanted, there := dataNodes(c)
+	return len(copiesOf(c, shard)) <= int(wanted) && there < wanted
 }
 
-// dataNodesInFlux reports whether a shard that has no place may soon get one, on the data nodes that are granted.
-func dataNodesInFlux(c *model.Cluster) bool {
-	coming := func(n *model.Node) bool {
-		return n.Granted() && n.Data() && (n.Has(v1.ChangeRestart) || (!n.Joined() && (n.Staying() || !c.NotExpectedToJoin(n))))
+// roomRemedy is for a shard that lacks a place only because the spec's data nodes cannot come yet, as when they
+// wait for the very drain that needs them. It is empty for any other shard.
+func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {
+	_, there := dataNodes(c)
+	lacking := len(copiesOf(c, shard)) - int(there)
+	grows := func(set *model.Set) bool { return set.Size() < set.Desired.Size && set.Desired.Template.Roles.Data() }
+	switch {
+	case !roomHeldBack(c, shard):
+	case c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
+		return "Raise spec.updateStrategy.changeBudget.maxSurge, so that the new data nodes can join first"
+	case lacking > 0 && slices.Contains([]string{"", "same_shard", "node_version"}, decider):
+		return fmt.Sprintf("The data nodes that are to take the shard wait for other changes. "+
+			"Add a node set of %d with only data roles, and remove it once the cluster is ready", lacking)
 	}
-	return c.ES.Fetching || settings.ReallocationDelayed(c.ES) || c.Any(coming) ||
-		slices.ContainsFunc(c.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed })
-}
-
-// roomComing also counts the data nodes that are yet to be added, to get their role or to lose their
-// exclusion, unless those are themselves waiting for old nodes to go.
-func roomComing(c *model.Cluster) bool {
-	gainsRole := func(n *model.Node) bool {
-		return n.Staying() && n.Data() && !n.Roles().Data() && !restartAwaitsALeave(c, n)
-	}
-	excluded := settings.Recorded(c.ES, settings.OurExclude)
-	losesExclusion := func(n *model.Node) bool {
-		return n.Staying() && n.Data() && !n.Set.LosesShards() && !n.NextPodDropsShards() && slices.Contains(excluded, n.Name)
-	}
-	grows := func(set *model.Set) bool { return addsDataNodes(c, set) && check.NotBehindOldNodes(c, set) == nil }
-	return dataNodesInFlux(c) || c.Any(gainsRole) || c.Any(losesExclusion) || slices.ContainsFunc(c.DesiredSets(), grows)
-}
-
-// mastersComing reports whether new masters with the data role wait only for the old masters' upgrade. That is so
-// once all other nodes have been upgraded, unless the draining node is itself a master.
-func mastersComing(c *model.Cluster, draining *model.Node) bool {
-	otherVersion := func(n *model.Node) bool { return !n.Master() && n.Pod != nil && n.Pod.Version != c.Desired.Version }
-	awaitsUpgrade := func(set *model.Set) bool {
-		hold := check.NotBehindOldNodes(c, set)
-		return hold != nil && hold.Reason == v1.ReasonUpgradeOrder && addsDataNodes(c, set)
-	}
-	return !draining.Master() && !c.Any(otherVersion) && slices.ContainsFunc(c.DesiredSets(), awaitsUpgrade)
-}
-
-// addsDataNodes reports whether a set is to get more data nodes, and has the budget for them. A set grows on its
-// old template too, unless it is about to lose a role.
-func addsDataNodes(c *model.Cluster, set *model.Set) bool {
-	surgeRoom := c.SurgeRoom() > 0 || c.Any(func(n *model.Node) bool { return n.Effects().Committed || n.LeavingAt(v1.StageWithdrawing) })
-	return set.Size() < set.Desired.Size && set.Roles().Data() && !set.AwaitsRoleChange() && surgeRoom &&
-		(set.Size() > 0 || check.MayRunVersion(c, set) == nil)
+	return ""
 }

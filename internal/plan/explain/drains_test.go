@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -10,11 +11,15 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/plantest"
 )
 
-func TestADrainStallsUnlessNewNodesCanComeWithoutIt(t *testing.T) {
-	stalls := plantest.Question(t, func(c *model.Cluster) bool {
-		drain := model.Wait(v1.ReasonDraining, "draining").About(plantest.Name("old-1"))
-		drain.Needs = model.Room
-		return slices.ContainsFunc(explain.Cluster(c, []model.Hold{*drain}, nil).Waits, func(w explain.Wait) bool { return w.Reason == v1.ReasonDrainBlocked })
+func TestTheRemedyOfAStuckDrain(t *testing.T) {
+	// The answer is the remedy's first word, and is empty if the drain is no stall.
+	remedy := plantest.Question(t, func(c *model.Cluster) string {
+		drain := model.Wait(v1.ReasonDraining, "draining").About(plantest.Name("old-1")).Need(model.Room, "")
+		waits := explain.Cluster(c, []model.Hold{*drain}, nil).Waits
+		if i := slices.IndexFunc(waits, func(w explain.Wait) bool { return w.Reason == v1.ReasonDrainBlocked }); i >= 0 {
+			return strings.Fields(waits[i].Remedy)[0]
+		}
+		return ""
 	})
 	// The node old-1 has restarted without the master role. Until old-0 has left too, no voting exclusion can be cleared.
 	stuck := func() *plantest.Fixture {
@@ -22,7 +27,10 @@ func TestADrainStallsUnlessNewNodesCanComeWithoutIt(t *testing.T) {
 			Open(v1.ChangeDemote, "old-0").ExcludeFromVoting("old-0").WantRoles("old", "data").Grant("old").Replace("old-1").
 			Leave("old-1", v1.StageDraining).WantSize("old", 0).Stuck("old-1", "same_shard")
 	}
-	stalls.Is("no node is to come", stuck(), true)
-	stalls.Is("a new master with the data role may join", stuck().WantSize("m", 2), false)
-	stalls.Is("it can join only after the draining set has left", stuck().WantSize("m", 2).ExcludeFromVoting("m-1"), true)
+	noSurge := func(o *model.Observation) { o.Desired.MaxSurge = new(int32(0)) }
+	remedy.Is("the spec has too few data nodes", stuck(), "Lower")
+	remedy.Is("a node is starting", stuck().RemovePod("old-0"), "")
+	remedy.Is("a new data node can join only after the draining set has left", stuck().WantSize("m", 2).ExcludeFromVoting("m-1"), "The")
+	remedy.Is("maxSurge keeps a new data node out", stuck().WantSize("m", 2).Edit(noSurge), "Raise")
+	remedy.Is("another stall may be what keeps it out", stuck().WantSize("m", 2).CannotPull("old-0"), "")
 }

@@ -33,10 +33,11 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 	progress := progressOf(c)
 	var waits []Wait
 	all := withObservedHolds(c, holds, progress)
+	now := situationOf(c, all, steps)
 	for _, hold := range all {
-		w := judge(c, hold, steps)
+		w := judge(c, hold, now)
 		if hold.HeldTemplate != "" {
-			w = heldTemplate(c, hold.HeldTemplate, holds, steps)
+			w = heldTemplate(c, hold.HeldTemplate, holds, now)
 		}
 		if !slices.Contains(waits, w) {
 			waits = append(waits, w)

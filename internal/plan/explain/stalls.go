@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -9,39 +10,55 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
-	"github.com/shardwright/shardwright/internal/plan/settings"
 )
 
 // snapshotTimeout is how long snapshots, one or many in a row, may hold a change before a person is told.
 const snapshotTimeout = time.Hour
 
+// situation is what else is going on, which decides whether a hold may yet end without help.
+type situation struct {
+	// busy is whether work is under way.
+	busy bool
+	// heldElsewhere is whether some hold needs a person, or waits for a window or a canary. That hold is then
+	// taken to be the reason why data nodes are missing.
+	heldElsewhere bool
+}
+
+func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
+	lasts := func(h model.Hold) bool {
+		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule
+	}
+	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts)}
+}
+
 // judge decides whether a hold is a stall.
-func judge(c *model.Cluster, hold model.Hold, steps []model.Step) Wait {
-	// Where shards can go is about to change, so what Elasticsearch has just said about that no longer counts.
-	placementChanges := slices.ContainsFunc(steps, changesAwareness)
+func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	var stalls bool
 	switch hold.Needs {
 	case model.Time, model.LargerQuorum, model.Schedule:
 	case model.Person:
-		stalls = true
+		stalls = !s.busy || !mayBeOvertaken(c, hold)
 	case model.Room:
-		if blocked := blockedDrain(c, c.Node(hold.Subject)); blocked != nil && !placementChanges {
-			return waitOf(*blocked, true)
+		if stuck := stuckShard(c, hold.Subject); stuck != nil && !s.busy && !(s.heldElsewhere && roomHeldBack(c, stuck.Shard)) {
+			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
 		}
 	case model.AllCopies:
-		stalls = !placementChanges && !shardsMoving(c) && !roomComing(c)
-	case model.Primary:
-		stalls = !dataNodesInFlux(c)
+		shards := c.ES.Routing.Shards
+		shard := shards[slices.IndexFunc(shards, func(shard esstate.Shard) bool { return shard.String() == hold.Subject })]
+		stalls = !s.busy && !shardsMoving(c) && !(s.heldElsewhere && roomHeldBack(c, shard))
+		hold.Remedy = cmp.Or(roomRemedy(c, shard, ""), hold.Remedy)
+	case model.Primary, model.OtherWork:
+		stalls = !s.busy
 	case model.Replica:
-		stalls = !placementChanges && len(check.Unavailable(c)) == 0 && check.Recovered(c) == nil && !dataNodesInFlux(c)
+		stalls = !s.busy && len(check.Unavailable(c)) == 0 && check.Recovered(c) == nil
 	case model.Copy:
-		stalls = !placementChanges && check.Recovered(c) == nil && !dataNodesInFlux(c)
+		stalls = !s.busy && check.Recovered(c) == nil
 	case model.Votes:
 		// The operator never clears an exclusion that it did not make.
-		stalls = len(quorum.OthersExclusions(c)) > 0 && !quorum.ExclusionsNeedClearing(c)
+		stalls = !s.busy && len(quorum.OthersExclusions(c)) > 0
 	case model.Surge:
-		// Another node's leave makes room for the new one without anyone's help.
-		stalls = !c.Any(func(n *model.Node) bool { return !n.Master() && n.Has(v1.ChangeLeave) })
+		// Another node's leave makes room for the new one, or else is a stall of its own.
+		stalls = !s.busy && !c.Any(func(n *model.Node) bool { return !n.Master() && n.Has(v1.ChangeLeave) })
 	case model.SnapshotGap:
 		stalls = c.HeldBySnapshotsFor() >= snapshotTimeout
 		hold.Remedy = "Snapshots or restores have held this change for over an hour. Let this one finish, and pause whatever starts the next, " +
@@ -50,24 +67,31 @@ func judge(c *model.Cluster, hold model.Hold, steps []model.Step) Wait {
 	return waitOf(hold, stalls)
 }
 
-func changesAwareness(step model.Step) bool {
-	put, _ := step.(model.PutSettings)
-	_, changes := put.Change.Persistent[settings.Awareness]
-	return changes
+// mayBeOvertaken reports whether a hold that needs a person is about something that the operator's own work
+// can end: the lack of a master, or a pod that the spec no longer wants as it is.
+func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
+	switch hold.Reason {
+	case v1.ReasonNoMaster:
+		return true
+	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady:
+		n := c.Node(hold.Subject)
+		return n != nil && !n.Pod.Terminating && !(n.Staying() && n.RunsDesiredTemplate())
+	}
+	return false
 }
 
 // heldTemplate gives one reason why a set does not get its new template: the first that is a stall, or else the first.
 // If a pod of the set needs a repair, that one is a stall too, because what it waits for may in turn be waiting for the pod.
-func heldTemplate(c *model.Cluster, set string, holds []model.Hold, steps []model.Step) Wait {
+func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation) Wait {
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
 	for _, hold := range holds {
-		if w := judge(c, hold, steps); w.Stalls() {
+		if w := judge(c, hold, s); w.Stalls() {
 			return w
 		}
 	}
 	first := holds[0]
 	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
-	case n == nil || first.Reason == v1.ReasonAwareness:
+	case n == nil || s.busy || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
 	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun():
 		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"

@@ -103,9 +103,9 @@ func nodeHolds(c *model.Cluster) (holds []model.Hold) {
 func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
-		return n.Pod.Problem.Need(model.Person, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
+		return n.Pod.Problem.About(n.Name).Need(model.Person, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
 	case n.HasPodProblem():
-		return n.Pod.Problem
+		return n.Pod.Problem.About(n.Name)
 	case !n.Granted():
 		return nil
 	case n.Has(v1.ChangeJoin):
@@ -131,7 +131,7 @@ func unreadyForLong(c *model.Cluster, n *model.Node) bool {
 }
 
 func notReady(c *model.Cluster, n *model.Node) *model.Hold {
-	hold := model.Wait(v1.ReasonPodNotReady, "%s has joined the cluster, but its pod is not ready and serves no clients", n.Name)
+	hold := model.Wait(v1.ReasonPodNotReady, "%s has joined the cluster, but its pod is not ready and serves no clients", n.Name).About(n.Name)
 	if n.Pod.NotReadyCause != "" {
 		hold.Message += ": " + n.Pod.NotReadyCause
 	}

@@ -36,6 +36,8 @@ const (
 	Time Need = iota
 	// Person is for a hold that does not.
 	Person
+	// OtherWork is for a hold that only other changes can end, and so needs a person once none is under way.
+	OtherWork
 	// Room is for a drain: some other node has to take the shards of the Subject.
 	Room
 	// AllCopies is for a change that needs every copy of every shard to be in its place.

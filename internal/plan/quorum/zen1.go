@@ -94,7 +94,7 @@ func (p zen1) MayChangeMasterRole(what string, set *model.Set) *model.Hold {
 	if set.Template().Version == set.Desired.Template.Version && !p.c.Desired.Version.Zen1() && mastersStay {
 		return hold
 	}
-	return hold.Need(model.Person, "Put the roles back, add a new set with the roles that you want, and remove this one")
+	return hold.Need(model.OtherWork, "Put the roles back, add a new set with the roles that you want, and remove this one")
 }
 
 func (zen1) Demotes() bool { return false }

@@ -59,7 +59,7 @@ func (p zen1) untilMigrated(what string) *model.Hold {
 	stranded := p.migrating() && p.c.Any(func(n *model.Node) bool { return isZen1Master(n) && n.Surplus() })
 	if !someStay || stranded {
 		hold.Reason = v1.ReasonUpgradeBlocked
-		return hold.Need(model.Person, "Keep the old masters in the spec until the upgrade is over, and remove them in a later edit")
+		return hold.Need(model.OtherWork, "Keep the old masters in the spec until the upgrade is over, and remove them in a later edit")
 	}
 	return hold
 }

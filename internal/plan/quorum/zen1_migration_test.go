@@ -25,7 +25,7 @@ func TestNoMasterJoinsDuringTheMigration(t *testing.T) {
 	join.Holds("it has begun", migrating(3), v1.ReasonUpgradeOrder, model.Time, "have been upgraded from 6.8")
 	join.Holds("the new master has 7, and the spec has dropped all the masters that would have to migrate",
 		plantest.New("6.8.23", "old=3[master]").WantVersion("7.17.0").WantNoSet("old").WantNewSet("m=3[master]"),
-		v1.ReasonUpgradeBlocked, model.Person, "have been upgraded from 6.8")
+		v1.ReasonUpgradeBlocked, model.OtherWork, "have been upgraded from 6.8")
 	join.Holds("its set loses the data role with the upgrade", plantest.New("6.8.23", "m=3[data,master]").WantVersion("7.17.0").WantRoles("m", "master"),
 		v1.ReasonUpgradeOrder, model.Time, "its set's new roles")
 }
@@ -35,7 +35,7 @@ func TestNoMasterLeavesDuringTheMigration(t *testing.T) {
 	leave.Passes("the migration has not begun", toSeven(3).WantSize("m", 2))
 	leave.Passes("the master has never run, and only swells the quorum", migrating(3).WantSize("m", 2).NeverBound("m-2"))
 	leave.Holds("the master has migrated, and the others have yet to", migrating(3).Replace("m-2").WantSize("m", 2), v1.ReasonUpgradeOrder, model.Time, "upgraded from 6.8")
-	leave.Holds("the spec has dropped a master that has yet to migrate", migrating(3).WantSize("m", 2), v1.ReasonUpgradeBlocked, model.Person, "upgraded from 6.8")
+	leave.Holds("the spec has dropped a master that has yet to migrate", migrating(3).WantSize("m", 2), v1.ReasonUpgradeBlocked, model.OtherWork, "upgraded from 6.8")
 }
 
 func TestTheMigrationBeginsOnceTheMastersAreThoseOfTheSpec(t *testing.T) {

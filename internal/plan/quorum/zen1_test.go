@@ -54,7 +54,7 @@ func TestOnZen1TheMasterRoleNeverChangesInPlace(t *testing.T) {
 	gaining := func(f *plantest.Fixture) *plantest.Fixture { return f.WantRoles("d", "data", "master") }
 	change := plantest.Check(t, func(c *model.Cluster) *model.Hold { return quorum.Of(c).MayChangeMasterRole("the change", c.Set("d")) })
 	change.Passes("the cluster is on a later version", gaining(tiered()))
-	change.Holds("the cluster stays on 6.8", gaining(zen1(3)), v1.ReasonRoleChange, model.Person, "cannot be made safe on 6.8")
+	change.Holds("the cluster stays on 6.8", gaining(zen1(3)), v1.ReasonRoleChange, model.OtherWork, "cannot be made safe on 6.8")
 	change.Holds("the cluster is on its way to 7", gaining(zen1(3).WantVersion("7.17.0").RollOut("d")), v1.ReasonRoleChange, model.Time, "cannot be made safe on 6.8")
 }
 

@@ -1,0 +1,69 @@
+package explain
+
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
+	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/quorum"
+	"github.com/shardwright/shardwright/internal/plan/settings"
+)
+
+// A drain that is stuck may get room from a node that is starting, from one that restarts with another role or
+// version, or from a master that can join once another has left. Rather than foresee each of these, the operator
+// calls no person for such a hold while any work is under way. All such work ends, or becomes a stall of its own.
+
+// workUnderWay reports whether the cluster is about to change without anyone's help.
+func workUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
+	awaitsStatefulSet := func(set *model.Set) bool { return !c.InSync(set) && len(c.NodeSets[set.Name].Holds) == 0 }
+	electing := quorum.NoneElected(c) && !quorum.Masterless(c)
+	return electing || slices.ContainsFunc(steps, movesClusterOn) || slices.ContainsFunc(c.Sets(), awaitsStatefulSet) ||
+		c.Any(func(n *model.Node) bool { return nodeOnItsWay(c, n) }) ||
+		slices.ContainsFunc(holds, func(h model.Hold) bool { return endsByItself(c, h) }) || allocationPending(c)
+}
+
+// movesClusterOn reports whether a step can change what any other hold waits for.
+func movesClusterOn(step model.Step) bool {
+	switch step.(type) {
+	case model.WritePDBs, model.StampClaim, model.GrowClaim:
+		return false
+	}
+	return true
+}
+
+// nodeOnItsWay reports whether a node is starting or stopping, and has not been at it for too long.
+func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
+	switch {
+	case n.HasLastingPodProblem():
+		return false
+	case n.Effects().Committed:
+		return n.Pod != nil || c.ES != nil // The rest of its leave needs a master.
+	case !n.Running() || n.HasPodProblem():
+		return true
+	case c.ES == nil:
+		return false // Only an election can help it.
+	case !n.Joined():
+		return !tooOldToJoin(c, n) || (n.Has(v1.ChangeLeave) && !c.NotExpectedToJoin(n))
+	}
+	return n.RestartPending() || (n.Staying() && n.Unready() && !unreadyForLong(c, n))
+}
+
+// endsByItself reports whether a hold is one for Elasticsearch to finish something.
+func endsByItself(c *model.Cluster, hold model.Hold) bool {
+	switch {
+	case hold.Needs == model.Room:
+		return stuckShard(c, hold.Subject) == nil
+	case hold.Needs == model.SnapshotGap:
+		return c.HeldBySnapshotsFor() < snapshotTimeout
+	case hold.Needs != model.Time:
+		return false
+	}
+	return hold.Reason == v1.ReasonRecovering || hold.Reason == v1.ReasonMasterLeaving
+}
+
+// allocationPending reports whether Elasticsearch has yet to look for a place for some shard.
+func allocationPending(c *model.Cluster) bool {
+	return c.RoutingKnown() && (c.ES.Fetching || c.ES.Reconfiguring || settings.ReallocationDelayed(c.ES) ||
+		slices.ContainsFunc(c.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed }))
+}
