@@ -1,79 +1,136 @@
 package simulation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
-	"github.com/shardwright/shardwright/internal/plan/explain"
 )
 
 // maxRounds is far more than the longest rollout of the largest cluster takes.
 const maxRounds = 600
 
-// converge stops the faults and checks liveness. Wherever the cluster comes to rest short of its spec,
-// the operator must say that it needs a person, and the model must agree that something is in the way.
+// maxEdits is far more remedies and postponed edits than the most tangled history needs.
+const maxEdits = 60
+
+// converge stops the faults and checks liveness. Wherever the cluster comes to rest short of its spec, it must
+// show a stall, and the administrator follows that stall's remedy.
 func (w *world) converge() {
-	w.note("-----", "the faults stop")
-	w.faults = 0
-	if w.holdsAnyNode() {
-		w.release()
-	}
-	// While roles change, whether a drain will find room is more than the operator can tell.
-	w.calm = w.calm && !slices.ContainsFunc(w.grants(), w.changesRoles)
-	w.monitor.lastStall = v1.Wait{}
-	for removed := range 2 * len(obstacles) {
-		if w.rest(); w.outcome.Plan.Settled() && !w.kube.object().spec.paused {
-			if w.calm && removed == 0 {
-				w.checkNoFalseAlarm()
-			}
+	w.stopFaults()
+	w.restUnaided()
+	for range maxEdits {
+		switch stalls := w.status.stalls(); {
+		case w.kube.object().spec.paused && w.editIf(func(s *spec) { s.paused = false }):
+			w.restUnaided()
+		case len(stalls) > 0:
+			followed := w.followFirstRemedy(stalls)
+			w.restUnaided()
+			w.checkEnded(followed)
+		case !w.outcome.Plan.Settled():
+			w.violate(ruleWaitsAreExplained, "the cluster rests short of its spec, and says only %v", w.status.waits)
+		case len(w.postponed) > 0:
+			last := len(w.postponed) - 1
+			w.editIf(w.postponed[last])
+			w.postponed = w.postponed[:last]
+			w.restUnaided()
+		default:
 			w.checkSettled()
 			return
 		}
-		stalled := w.kube.object().spec.paused || slices.ContainsFunc(w.outcome.Plan.Waits, explain.Wait.Stalls) || len(w.outcome.Failures) > 0
-		waits := w.outcome.Plan.Waits
-		if !slices.ContainsFunc(obstacles, func(remove func(*world) bool) bool { return remove(w) }) {
-			w.violate(ruleConverges, "nothing is in the way, and the cluster rests at %v", waits)
-		}
-		w.remedies++
-		if !stalled {
-			w.violate(ruleWaitsAreExplained, "the cluster needed a person, and said only %v", waits)
-		}
 	}
-	w.violate(ruleConverges, "obstacles keep coming back")
+	w.violate(ruleConverges, "stalls keep coming back: %v", w.status.waits)
 }
 
-// checkNoFalseAlarm is for a history of sound edits that has settled unaided. A drain that was stuck can end
-// with a replica lost to a restart, and advice to split an upgrade from other edits is sound even if unneeded.
-func (w *world) checkNoFalseAlarm() {
-	stall := w.monitor.lastStall
-	reallyStuck := w.es.health() != v1.HealthGreen || stall == w.monitor.costReplica || (w.es.aware() && stall.Reason == v1.ReasonDrainBlocked)
-	if stall.Stalls() && stall.Reason != v1.ReasonUpgradeBlocked && !reallyStuck {
-		w.violate(ruleWaitsAreExplained, "a person was called for nothing: %v", stall)
+// stopFaults lets the operator have a last look before the faults stop. What stalls then may have been true
+// until that moment, and is no false alarm. A calm history has had no faults, and so has no such excuse.
+func (w *world) stopFaults() {
+	w.faults, w.status.waits = 0, slices.DeleteFunc(w.status.waits, func(v1.Wait) bool { return w.calm })
+	if !w.calm {
+		w.runOperator()
+	}
+	w.note("-----", "the faults stop")
+	w.alarms.struck = slices.Concat(w.kube.held, w.kube.failingProbes)
+	for _, p := range w.kube.pods.live() {
+		if p.hasCrashed() {
+			w.alarms.struck = append(w.alarms.struck, p.Name)
+		}
+	}
+	if w.holdsAnyNode() {
+		w.release()
 	}
 }
 
-func (w *world) changesRoles(g v1.SetGrant) bool {
-	set := w.kube.object().spec.set(g.Name)
-	return set != nil && !slices.Equal(set.roles, g.Template.Roles)
+// checkEnded judges a remedy, once the cluster has come to rest after it. The stall has ended if the status no
+// longer has it, word for word.
+//
+// There is one exception. A corrected spec reaches a pod only when that is safe, so the stall of a pod may go on
+// while another stall says what holds the repair. Its remedy then leaves nothing more to do, and so the history
+// fails unless the remedies of the others end it.
+func (w *world) checkEnded(followed v1.Wait) {
+	if stalls := w.status.stalls(); slices.Contains(stalls, followed) && (len(stalls) == 1 || !aboutAPod(followed)) {
+		w.violate(ruleRemediesWork, "a stall goes on after its remedy was followed: %s: %v", followed.Reason, followed)
+	}
 }
+
+func aboutAPod(stall v1.Wait) bool {
+	return slices.Contains([]string{v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady}, stall.Reason)
+}
+
+// restUnaided leaves the cluster to itself, and judges the alarms that it raises meanwhile.
+func (w *world) restUnaided() {
+	w.alarms.watch(w.status.stalls())
+	for range maxEdits {
+		if w.rest(); !w.keepSchedule() {
+			w.checkNoFalseAlarm()
+			w.alarms = alarms{}
+			return
+		}
+	}
+	w.violate(ruleConverges, "the cluster waits for one window or canary after another: %v", w.status.waits)
+}
+
+// keepSchedule ends a wait that the spec asks for, and reports whether there was one. The user approves a canary,
+// and sits out a soak or the time until a window. None of that is help with a stall.
+func (w *world) keepSchedule() bool {
+	rollout := w.outcome.Plan.Rollout
+	if slices.ContainsFunc(w.status.waits, func(wait v1.Wait) bool { return wait.Reason == v1.ReasonAwaitingApproval }) {
+		return w.approve(rollout.Approve)
+	}
+	until := cmp.Or(rollout.SoakEnds, rollout.NextWindow)
+	if until == nil || !w.now.Before(until.Time) {
+		return false
+	}
+	w.wait(until.Sub(w.now))
+	return true
+}
+
+func (w *world) approve(value string) bool {
+	return w.editIf(func(s *spec) { s.overrides.Approve = value })
+}
+
+// naps are the leaps that the clock makes while nothing happens. Each ends just after some of the timeouts, so that
+// what a short one sets off has happened before a longer one is over.
+var naps = []time.Duration{70 * time.Second, 70 * time.Second, 3 * time.Minute, 5 * time.Minute, time.Hour}
 
 // rest runs until nothing happens any more, however much time passes.
 func (w *world) rest() {
 	w.pace = 100
-	for rounds, naps := 0, 0; rounds < maxRounds; rounds++ {
-		before := w.changes
+	for rounds, taken := 0, 0; rounds < maxRounds; rounds++ {
+		before, due := w.changes, w.queue.due
 		w.round()
 		switch {
 		case w.changes != before:
-			naps = 0
-		case naps == 2 || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen):
+			taken = 0
+		case w.queue.due.Equal(due) && w.now.Before(due):
+			w.now = due // The operator has slept through this round, and may not have seen the last change.
+		case taken == len(naps) || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen):
 			return
 		default:
-			naps++
-			w.wait([]time.Duration{70 * time.Second, time.Hour}[naps-1])
+			w.wait(naps[taken])
+			taken++
 		}
 	}
 	w.violate(ruleConverges, "the cluster never comes to rest")
@@ -115,6 +172,7 @@ func (w *world) checkSettled() {
 	w.checkEvictable()
 	writes := w.writes
 	w.now = w.now.Add(time.Hour)
+	w.queue = queue{}
 	if w.round(); w.writes != writes {
 		w.violate(ruleNoNeedlessWrites, "a converged cluster causes writes")
 	}

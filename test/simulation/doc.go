@@ -10,8 +10,9 @@
 //
 //   - kube*.go is the API server, the caches, the StatefulSet controller and the kubelets;
 //   - es*.go is Elasticsearch: its processes, elections, allocation and API;
-//   - operator*.go connects both controllers to them;
-//   - rules.go names what must hold: monitor*.go checks the safety rules, and converge.go and obstacles*.go the liveness rules;
+//   - operator*.go, queue.go and status.go connect both controllers to them;
+//   - rules.go names what must hold: monitor*.go checks the safety rules, and converge.go and alarms.go the
+//     liveness rules, for which remedies*.go is an administrator who does what the stalls say;
 //   - spec*.go, edits.go, admin.go, faults.go and history.go are what users and bad luck do, and script*.go
 //     writes that down and plays it again.
 //

@@ -21,7 +21,7 @@ func TestOnlyCopyOnAPodsOwnVolumeIsNeitherEvictedNorRestarted(t *testing.T) {
 		s.Expect(s.kube.evictable(s.pod("d-0"))).To(BeFalse())
 		s.change(func(spec *spec) { spec.set("d").config++ })
 		s.stalls(v1.ReasonDataAtRisk, "d-0", only.index)
-		giveUpEphemeralData(s.world)
+		s.followRemedy(v1.ReasonDataAtRisk)
 	})
 }
 

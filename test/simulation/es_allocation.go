@@ -185,7 +185,11 @@ func (e *elastic) cleanUp(s *shard) {
 	}
 }
 
-// stuck names the decider that keeps a copy from leaving its node, and reports whether one does.
+// nearestFirst orders the deciders as the client does, by how close they leave a node to taking a shard.
+var nearestFirst = []string{"node_version", "awareness", "same_shard", "filter"}
+
+// stuck names the decider that keeps a copy from leaving its node, and reports whether one does. As in the
+// client, the nodes that are draining have no say.
 func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
 	if !c.active || c.target != nil || !slices.Contains(e.excluded, c.node.name) {
 		return "", false
@@ -194,7 +198,8 @@ func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
 		switch refusal := e.refusal(s, c, p); {
 		case refusal == "":
 			return "", false
-		case p != c.node && refusal != "no_node" && (decider == "" || decider == "filter"):
+		case refusal == "no_node" || (slices.Contains(e.excluded, p.name) && !slices.Contains(e.monitor.adminExcluded, p.name)) || p == c.node:
+		case decider == "" || slices.Index(nearestFirst, refusal) < slices.Index(nearestFirst, decider):
 			decider = refusal
 		}
 	}

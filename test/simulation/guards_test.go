@@ -152,7 +152,8 @@ func TestStoppedPodWithTheOnlyCopyOnItsOwnVolumeIsKept(t *testing.T) {
 		s.es.tick()
 		s.runOperator()
 		s.Expect(s.restarted()).NotTo(ContainElement("d-0"))
-		giveUpEphemeralData(s.world)
+		s.stalls(v1.ReasonDataAtRisk)
+		s.followRemedy(v1.ReasonDataAtRisk)
 	})
 }
 
@@ -252,7 +253,7 @@ func TestNodeWithoutTheDataRoleDoesNotStartOnKeptShards(t *testing.T) {
 		s.release()
 		s.change(func(spec *spec) { spec.set("d").roles, spec.set("d").count = ingestRoles, 1 })
 		s.stalls(v1.ReasonVolumesDisagree, "d-0")
-		deleteKeptClaims(s.world)
+		s.followRemedy(v1.ReasonVolumesDisagree)
 	})
 }
 

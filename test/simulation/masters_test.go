@@ -117,7 +117,7 @@ func TestAdministratorsVotingExclusionStallsAJoin(t *testing.T) {
 		s.adminExcludeVoter(node("a-3"))
 		s.resize("a", 4)
 		s.stalls(v1.ReasonAwaitingTurn, "a-3")
-		readmitVoters(s.world)
+		s.followRemedy(v1.ReasonAwaitingTurn)
 	})
 }
 

@@ -39,10 +39,6 @@ type monitor struct {
 	announced []string
 	// firstAbsent is when each pod was first observed running outside the cluster.
 	firstAbsent map[types.UID]time.Time
-	// lastStall is the last wait that asked for a person.
-	lastStall v1.Wait
-	// costReplica is the stall of a drain that ended only because a replica was lost, and had no other place.
-	costReplica v1.Wait
 }
 
 // truth is how things really stood at the operator's last fresh observation.
@@ -222,9 +218,6 @@ func (m *monitor) passed(outcome orchestrate.Outcome) {
 	for _, wait := range outcome.Plan.Waits {
 		if wait.Reason == "" || wait.Message == "" {
 			m.violate(ruleWaitsAreExplained, "a wait gives no reason")
-		}
-		if wait.Stalls() {
-			m.lastStall = wait.Wait
 		}
 	}
 	if !outcome.Plan.Settled() && len(outcome.Plan.Waits) == 0 {

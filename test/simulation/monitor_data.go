@@ -2,7 +2,6 @@ package simulation
 
 import (
 	"slices"
-	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -38,7 +37,6 @@ func (m *monitor) removed(at slot, grant *v1.SetGrant, ledger *v1.Orchestration)
 			m.violate(ruleDataIsKept, "%s is removed: excluded %t, holding shards %t, data unplaced %t", at, n.excluded, n.holding, t.unplaced)
 		}
 		m.provenEmpty = append(m.provenEmpty, n.disk)
-		m.noteLostReplica(n.Name)
 		if process := m.es.member(n.Name); process != nil {
 			m.leaving = append(m.leaving, process)
 		}
@@ -57,17 +55,6 @@ func (m *monitor) removed(at slot, grant *v1.SetGrant, ledger *v1.Orchestration)
 	if n.up() {
 		m.checkTemplateProven(n, ledger)
 		m.stopped(n, ledger, true)
-	}
-}
-
-func (m *monitor) noteLostReplica(drained string) {
-	homeless := func(s *shard) bool {
-		return slices.ContainsFunc(s.copies, func(c shardCopy) bool {
-			return c.node == nil && !slices.ContainsFunc(m.es.members, func(p *process) bool { return m.es.refusal(s, &c, p) == "" })
-		})
-	}
-	if m.lastStall.Reason == v1.ReasonDrainBlocked && strings.Contains(m.lastStall.Message, drained) && slices.ContainsFunc(m.es.shards, homeless) {
-		m.costReplica = m.lastStall
 	}
 }
 

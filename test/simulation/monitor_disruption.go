@@ -32,25 +32,31 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 	m.checkTemplateProven(n, o.ledger)
 	m.checkFirstBatch(n, set)
 	m.checkGates(n, set)
-	if p.Roles.Master() {
-		if m.fewMasters(o.ledger) {
-			n.stopped = true
-			return
-		}
+	if p.Roles.Master() && !m.fewMasters(o.ledger) {
 		m.masterRestarts(n, o.ledger)
 	}
 	m.stopped(n, o.ledger, false)
+}
+
+// upgradesWithAllMasters reports whether a node is one of at most two masters that change their version. They
+// stop together, which counts as one node, and which takes the whole cluster down whatever copies there are.
+func (m *monitor) upgradesWithAllMasters(n *nodeTruth, ledger *v1.Orchestration) bool {
+	return n != nil && n.Roles.Master() && n.template.Version != ledger.Set(n.set).Template.Version && m.fewMasters(ledger)
 }
 
 // stopped checks the change budget for a running member that is restarted, or that leaves.
 func (m *monitor) stopped(n *nodeTruth, ledger *v1.Orchestration, leaves bool) {
 	t := &m.truth
 	n.stopped = true
+	together := !leaves && m.upgradesWithAllMasters(n, ledger)
 	down, oneZone := 0, n.Roles.Data()
 	for _, set := range ledger.Sets {
 		for ordinal := range set.Size {
 			at := slot{set.Name, ordinal}
 			other := t.node(at)
+			if together && other != n && m.upgradesWithAllMasters(other, ledger) {
+				continue
+			}
 			unready := n.serves && other.up() && !other.serves && !t.surplus(&set, ordinal) && !t.holdsLastCopy(other)
 			if unready || (!other.up() && ((other != nil && other.member) || !t.surplus(&set, ordinal))) {
 				down++
@@ -68,7 +74,7 @@ func (m *monitor) stopped(n *nodeTruth, ledger *v1.Orchestration, leaves bool) {
 	if down > budget {
 		m.violate(ruleChangeBudget, "stopping %s makes %d nodes unavailable, and the budget is %d", n.Name, down, budget)
 	}
-	if !m.soleDataNode(n, ledger) {
+	if !together && !m.soleDataNode(n, ledger) {
 		m.checkCopies(n)
 	}
 }

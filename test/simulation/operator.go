@@ -42,7 +42,7 @@ type pass struct {
 func (w *world) runOperator() {
 	w.endOverdueContainers()
 	p := &pass{world: w, object: only(w.kube.objects.read(w, false))}
-	if p.object == nil {
+	if w.dequeue(); p.object == nil {
 		return
 	}
 	p.invalid = w.invalidity(p.object)
@@ -51,12 +51,14 @@ func (w *world) runOperator() {
 	case p.crashed:
 		w.happen("operator", "crashes")
 		w.kube.rewind(w)
+		w.forgetProcess()
 	case err == nil:
 		outcome.Plan.Waits = p.withInvalidity(outcome.Plan.Waits)
 		p.report(outcome.Observation)
 		w.noteOutcome(outcome)
 		w.outcome = outcome
 		w.monitor.passed(outcome)
+		p.finish(&w.outcome)
 	}
 }
 

@@ -150,7 +150,9 @@ func TestUnstampedClaimsDoNotComeBackAsZen1Masters(t *testing.T) {
 		s.change(func(spec *spec) { *spec.set("b") = masters("b", 2) })
 		deleteAndReapply(s.world)
 		s.stalls(v1.ReasonUnknownVolumes, "b-0", "quorum")
-		s.Expect(discardUnjoinedClaims(s.world)).To(BeTrue())
+		s.followRemedy(v1.ReasonUnknownVolumes)
+		s.stalls(v1.ReasonUnknownVolumes, "b-1", "quorum")
+		s.followRemedy(v1.ReasonUnknownVolumes)
 	})
 }
 

@@ -50,7 +50,7 @@ func TestClosedIndexBefore72StallsADrain(t *testing.T) {
 		s.resize("d", 4)
 		s.stalls(v1.ReasonDataAtRisk, closed.index)
 		s.Expect(s.granted("d")).To(BeEquivalentTo(5))
-		reopenIndices(s.world)
+		s.followRemedy(v1.ReasonDataAtRisk)
 	})
 }
 

@@ -45,14 +45,18 @@ const (
 
 // The liveness rules hold once the faults have stopped and the spec holds still. converge.go checks most of them.
 const (
-	// The cluster comes to rest, and if nothing is in the way then it does so at its spec.
+	// The cluster comes to rest, and after a few remedies it does so at its spec.
 	ruleConverges rule = "converges"
 	// Every node that the spec asks for ends up as a ready member that runs the desired template.
 	ruleRunsTheSpec rule = "runs the spec"
 	// The cluster's final state depends on the last spec alone, and not on the edits that led to it.
 	ruleSameOutcome rule = "same outcome"
-	// Every wait gives a reason, and the operator asks for a person when it needs one and not otherwise.
+	// Every wait gives a reason, and a cluster that rests short of its spec asks for a person.
 	ruleWaitsAreExplained rule = "waits are explained"
+	// The remedy that a stall gives, followed as it is written, ends that stall.
+	ruleRemediesWork rule = "remedies work"
+	// No stall is raised that then ends with nobody's help.
+	ruleNoFalseAlarm rule = "no false alarm"
 	// At rest, none of the operator's exclusions, overrides or bootstrap lists remains.
 	ruleNothingLeftBehind rule = "nothing is left behind"
 )

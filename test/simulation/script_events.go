@@ -26,11 +26,15 @@ func (w *world) do(words ...string) {
 		w.release()
 	case "restartOperator":
 		restartOperator(w)
+		w.forgetProcess()
 	case "loseStatus":
 		loseStatus(w)
+		w.queue, w.status.waits = queue{}, nil
 	case "deleteAndReapply":
+		w.status = status{}
 		w.reapply(number(args[0]))
 	case "restoreVolumes":
+		w.status = status{}
 		w.restoreVolumes()
 	case "lose", "evict", "crash", "hold", "holdAndLose", "failProbe", "cutOff":
 		if p := w.kube.pod(args[0]); p != nil {

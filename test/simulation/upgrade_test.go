@@ -113,7 +113,7 @@ func TestTwoMastersLeaveZen1OnlyTogether(t *testing.T) {
 		s.change(func(spec *spec) { spec.version, spec.set("a").roles = v7, masterRoles })
 		s.stalls(v1.ReasonDrainBlocked, "a-0")
 		s.Expect(s.restarted()).To(BeEmpty())
-		lowerReplicas(s.world)
+		s.followRemedy(v1.ReasonDrainBlocked)
 	})
 }
 

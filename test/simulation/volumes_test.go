@@ -20,7 +20,7 @@ func TestClaimsThatAreBeingRestoredAreNeitherDeletedNorBootstrappedOver(t *testi
 				s.stalls(v1.ReasonUnknownVolumes)
 				s.Expect(s.kube.claims.live()).To(And(HaveLen(3), HaveEach(HaveField("Terminating", false))))
 				s.Expect(s.kube.pods.live()).To(BeEmpty())
-				vouchForVolumes(s.world)
+				s.followRemedy(v1.ReasonUnknownVolumes)
 			})
 		})
 	}

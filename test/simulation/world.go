@@ -24,6 +24,9 @@ type world struct {
 	kube    kube
 	es      elastic
 	monitor monitor
+	queue   queue
+	status  status
+	alarms  alarms
 
 	// faults is the chance, in percent, of each fault at each opportunity.
 	faults int
@@ -33,6 +36,8 @@ type world struct {
 	calm bool
 	// remedies counts the remedies that the administrator has followed.
 	remedies int
+	// postponed holds the edits that a remedy has said to make once the cluster is ready.
+	postponed []func(*spec)
 	// lagging holds every cache where it is.
 	lagging bool
 	// changes counts everything that has happened, so that a world at rest can be told.
@@ -123,7 +128,7 @@ func (w *world) uid() types.UID {
 func (w *world) round() {
 	w.now = w.now.Add(2 * time.Second)
 	if w.pace >= 100 {
-		w.runOperator()
+		w.operatorsTurn()
 		w.runNodeSets()
 		w.tickKube()
 		w.es.tick()
@@ -131,7 +136,7 @@ func (w *world) round() {
 	}
 	for range 4 {
 		if w.chance(25) {
-			w.runOperator()
+			w.operatorsTurn()
 		} else {
 			w.tickOne()
 		}

@@ -1,0 +1,169 @@
+package simulation
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+const clearVotingExclusions = "Clear the voting exclusions that the operator did not make, with DELETE /_cluster/voting_config_exclusions?wait_for_removal=false"
+
+// editRemedies are for edits that cannot be carried out as they stand.
+var editRemedies = []remedy{
+	{v1.ReasonChangeBudget, "Raise spec.updateStrategy.changeBudget.maxUnavailable", raiseMaxUnavailable},
+	{v1.ReasonUpgradeOrder, "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without *, which needs a repair", raiseMaxUnavailable},
+	{v1.ReasonQuorum, "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first", raiseMaxSurge},
+	{v1.ReasonQuorum, clearVotingExclusions, clearExclusions},
+	{v1.ReasonAwaitingTurn, clearVotingExclusions, clearExclusions},
+	{v1.ReasonDeprecations, "Resolve them on the running version. To upgrade regardless, set the annotation " + v1.AnnotationIgnoreDeprecations + "=*", resolveDeprecations},
+	{v1.ReasonUpgradeBlocked, "Correct spec.version", func(w *world, _ stall) bool { return w.setVersion(w.highestVersion()) }},
+	{v1.ReasonUpgradeBlocked, "Set spec.version to * until that upgrade is over", setVersionForNow},
+	{v1.ReasonUpgradeBlocked, "Set spec.version back to *, and change it again once the cluster is ready", setVersionForNow},
+	{v1.ReasonUpgradeBlocked, "Keep node set * in the spec, with the roles that it has, until it has been upgraded", keepSet},
+	{v1.ReasonUpgradeBlocked, "Keep the old masters in the spec until the upgrade is over, and remove them in a later edit", keepMasters},
+	{v1.ReasonBootstrapping, "Keep the old masters in the spec until the cluster has formed, and remove them in a later edit", keepMasters},
+	{v1.ReasonRoleChange, "Put the roles back, add a new set with the roles that you want, and remove this one", replaceSet},
+	{v1.ReasonAwareness, "Put the attribute back in the spec, and remove it once the cluster has a master", keepAttribute},
+	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
+	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
+}
+
+// correctSpec does what the message of validation says.
+func correctSpec(w *world, s stall) bool {
+	switch {
+	case strings.HasPrefix(s.Message, "spec.version"):
+		return w.setVersion(w.highestVersion())
+	case strings.Contains(s.Message, "this removes the last data node"):
+		return w.addDataSet(1)
+	case strings.Contains(s.Message, "rename the set"):
+		return w.renameSet(w.kube.object().spec.sets[number(setPath.FindStringSubmatch(s.Message)[1])].name)
+	}
+	return false
+}
+
+var setPath = regexp.MustCompile(`^spec\.nodeSets\[(\d+)\]`)
+
+func raiseMaxUnavailable(w *world, _ stall) bool {
+	return w.editIf(func(s *spec) {
+		if s.maxUnavailable != nil && *s.maxUnavailable == 0 {
+			s.maxUnavailable = new(int32(1))
+		} else {
+			s.maxUnavailable = new(int32(-1))
+		}
+	})
+}
+
+func raiseMaxSurge(w *world, _ stall) bool { return w.editIf(func(s *spec) { s.maxSurge = nil }) }
+
+func clearExclusions(w *world, _ stall) bool {
+	if len(w.monitor.adminExcludedVoters) == 0 {
+		return false
+	}
+	w.es.votingExclusions, w.monitor.adminExcludedVoters = nil, nil
+	w.happen("ADMIN", "clears the voting exclusions")
+	return true
+}
+
+func resolveDeprecations(w *world, _ stall) bool {
+	w.es.deprecated = false
+	w.happen("ADMIN", "resolves the deprecations")
+	return true
+}
+
+// highestVersion is the one that the status shows, or else the one in the spec.
+func (w *world) highestVersion() string {
+	o := w.kube.object()
+	if o.ledger == nil || o.ledger.HighestVersion == "" {
+		return o.spec.version
+	}
+	return o.ledger.HighestVersion
+}
+
+func (w *world) setVersion(version string) bool {
+	return w.editIf(func(s *spec) { s.version = version })
+}
+
+func setVersionForNow(w *world, s stall) bool {
+	return w.editForNow(func(next *spec) { next.version = s.blanks[0] })
+}
+
+// restore makes a spec ask for the roles that a set has, and for no fewer nodes.
+func (s *spec) restore(name string, roles v1.Roles, size int32, ephemeral bool) {
+	if s.set(name) == nil {
+		s.sets = append(s.sets, setSpec{name: name, ephemeral: ephemeral})
+	}
+	if set := s.set(name); set.count < size || !slices.Equal(set.roles, roles) {
+		set.roles, set.count, set.scaled = roles, max(set.count, size), false
+	}
+	// Admission refuses a cluster without masters or without data nodes.
+	if s.count(v1.Roles.Master) == 0 || s.count(v1.Roles.Data) == 0 {
+		s.restore("spare", mixedRoles, 1, false)
+	}
+}
+
+// keep makes a spec ask for a set as it has been granted.
+func (s *spec) keep(g *v1.SetGrant) {
+	if s.set(g.Name) == nil {
+		s.sets = append(s.sets, setSpec{
+			name: g.Name, ephemeral: len(g.Claims) == 0, missingClass: lacksClass(g.Claims), grownBy: max(claimBytes(g.Claims)>>30-1, 0),
+		})
+	}
+	s.restore(g.Name, g.Template.Roles, g.Size, false)
+}
+
+func keepSet(w *world, s stall) bool {
+	return w.editForNow(func(next *spec) { next.keep(w.kube.object().ledger.Set(strings.Trim(s.blanks[0], `"`))) })
+}
+
+func keepMasters(w *world, _ stall) bool {
+	return w.editForNow(func(s *spec) {
+		for _, g := range w.kube.object().ledger.Sets {
+			if g.Size > 0 && g.Template.Roles.Master() {
+				s.keep(&g)
+			}
+		}
+	})
+}
+
+// newSetName is a name that no set has, and no claim.
+func (w *world) newSetName(name string) string {
+	o := w.kube.object()
+	for o.spec.set(name) != nil || o.ledger.Set(name) != nil || slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool { return c.set == name }) {
+		name += "2"
+	}
+	return name
+}
+
+func (w *world) renameSet(name string) bool {
+	return w.editIf(func(s *spec) { s.set(name).name = w.newSetName(name) })
+}
+
+func replaceSet(w *world, s stall) bool { return w.renameSet(s.set()) }
+
+func (w *world) addDataSet(count int32) bool {
+	return w.editIf(func(s *spec) { s.restore(w.newSetName("room"), dataRoles, count, false) })
+}
+
+func keepAttribute(w *world, _ stall) bool {
+	w.postponed = append(w.postponed, func(s *spec) { s.zoned = false })
+	return w.editIf(func(s *spec) { s.zoned = true })
+}
+
+// repairAlone takes back what else the edit asks for: other roles, fewer nodes and another version.
+func repairAlone(w *world, s stall) bool {
+	p, o := w.kube.pod(s.blanks[0]), w.kube.object()
+	g := o.ledger.Set(p.set)
+	if p.flaw() == sound || (flawOf(&g.Template) != sound && o.spec.set(p.set).flaw == flawOf(&g.Template)) {
+		return false // This edit is no repair.
+	}
+	keepsRoles := func(s *spec) {
+		for i := range o.ledger.Sets {
+			if o.ledger.Sets[i].Size > 0 {
+				s.keep(&o.ledger.Sets[i])
+			}
+		}
+	}
+	return w.editForNow(func(s *spec) { keepsRoles(s); s.version = w.highestVersion() }) || w.editForNow(keepsRoles)
+}
