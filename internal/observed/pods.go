@@ -3,8 +3,11 @@
 package observed
 
 import (
+	"cmp"
+	"fmt"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esconfig"
@@ -22,6 +25,7 @@ func Pod(pod *corev1.Pod) model.Pod {
 		Terminating: pod.DeletionTimestamp != nil,
 		Ephemeral:   desired.DataIsEphemeral(pod.Spec.Volumes),
 	}
+	out.LastExit = lastExit(pod)
 	for _, c := range pod.Status.ContainerStatuses {
 		out.Restarts += c.RestartCount
 		if c.Name == names.Container {
@@ -41,6 +45,16 @@ func Pod(pod *corev1.Pod) model.Pod {
 		}
 	}
 	return out
+}
+
+func lastExit(pod *corev1.Pod) (exit string) {
+	var latest time.Time
+	for _, c := range pod.Status.ContainerStatuses {
+		if ended := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated); ended != nil && !ended.FinishedAt.Time.Before(latest) {
+			exit, latest = fmt.Sprintf("container %s exited with code %d (%s)", c.Name, ended.ExitCode, ended.Reason), ended.FinishedAt.Time
+		}
+	}
+	return exit
 }
 
 // ran tells a container that has ended from one that never began, which a kubelet also reports as

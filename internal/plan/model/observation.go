@@ -86,6 +86,8 @@ type Pod struct {
 	Terminating      bool
 	// Restarts is how often its containers have been started again.
 	Restarts int32
+	// LastExit says how the container that ended last did so, or is empty if Kubernetes shows none.
+	LastExit string
 	// Ready is whether Services send it requests. If not, NotReadyCause says why where Kubernetes does.
 	Ready         bool
 	NotReadySince time.Time

@@ -78,6 +78,8 @@ func canaryFailure(c *model.Cluster, n *model.Node, canary *v1.CanaryPod) string
 	switch {
 	case n.HasPodProblem():
 		return fmt.Sprintf("the canary failed: %s", n.Pod.Problem.Message)
+	case (n.Pod.Restarts > canary.Restarts || !n.Pod.Running) && n.Pod.LastExit != "":
+		return fmt.Sprintf("on the canary %s, %s", n.Name, n.Pod.LastExit)
 	case n.Pod.Restarts > canary.Restarts || !n.Pod.Running:
 		return fmt.Sprintf("a container of the canary %s has stopped, for a reason that kubectl describe pod gives", n.Name)
 	case !n.Pod.Ready:
