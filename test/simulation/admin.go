@@ -83,11 +83,72 @@ func (w *world) adminExcludeVoter(node string) {
 	}
 }
 
-const maxIndices = 4
+const maxShards = 6
+
+// The values of _tier_preference that Elasticsearch gives an ordinary index, a data stream, and its warm phase.
+const (
+	contentTier = "data_content"
+	hotTier     = "data_hot"
+	warmTiers   = "data_warm,data_hot"
+)
+
+func (e *elastic) hasTiers() bool { return !slices.ContainsFunc(e.members, onZen1) }
 
 func createIndex(w *world) {
-	if w.es.hasMaster() && len(w.es.shards) < maxIndices {
-		w.do("createIndex", pick(w, "0", "1", "1", "1", "2"))
+	if !w.es.hasMaster() || len(w.es.shards) >= maxShards {
+		return
+	}
+	words := []string{"createIndex", pick(w, "0", "1", "1", "1", "2"), strconv.Itoa(min(pick(w, 1, 1, 1, 2, 3), maxShards-len(w.es.shards)))}
+	if w.es.hasTiers() {
+		words = append(words, pick(w, contentTier, hotTier, warmTiers))
+	}
+	w.do(words...)
+}
+
+// createAsWritten takes the replicas of an index and then, if they are given, its shards and its tiers.
+// Nobody creates an index for tiers that have no node.
+func (e *elastic) createAsWritten(args []string) {
+	shards, tiers := 1, []string(nil)
+	if len(args) > 1 {
+		shards = number(args[1])
+	}
+	if len(args) > 2 && e.hasTiers() {
+		tiers = list(args[2])
+	}
+	if tiers == nil || e.preferredTier(tiers) != "" {
+		e.createShards(shards, number(args[0]), tiers)
+	}
+}
+
+// ageIndex moves an index on to its warm phase, as its lifecycle policy would.
+func ageIndex(w *world) {
+	withAny(w, w.es.shards, func(s *shard) { w.do("preferTiers", s.index, warmTiers) })
+}
+
+func (e *elastic) preferTiers(index string, tiers []string) {
+	for _, s := range e.shardsOfIndex(index) {
+		s.tiers = tiers
+	}
+	e.overlooked = false
+	e.happen("client", "wants", index, "on", strings.Join(tiers, ","))
+}
+
+// fillIndex writes to an index until each of its shards has some size, in MiB. The smallest claim has 1024.
+func fillIndex(w *world) {
+	withAny(w, w.es.shards, func(s *shard) { w.do("fill", s.index, pick(w, "150", "300", "450", "900")) })
+}
+
+// fill grows each shard that takes writes, unless that would bring some disk to the flood stage, which blocks them.
+func (e *elastic) fill(index string, bytes int64) {
+	for _, s := range e.shardsOfIndex(index) {
+		floods := func(p *process) bool {
+			return p.disk.files&s.bit != 0 && p.disk.above(floodStage, e.used(p.disk)+bytes-s.bytes)
+		}
+		if s.copies[0].active && s.bytes < bytes && !slices.ContainsFunc(e.processes, floods) {
+			s.bytes = bytes
+			s.write()
+			e.happen("client", "fills", s.name, "to", strconv.FormatInt(bytes>>20, 10)+"Mi")
+		}
 	}
 }
 
@@ -99,18 +160,20 @@ func closeIndex(w *world) {
 }
 
 func (e *elastic) closeIndex(s *shard) {
-	s.unrouted = true
-	clear(s.copies)
+	for _, s := range e.shardsOfIndex(s.index) {
+		s.unrouted = true
+		clear(s.copies)
+	}
 	e.happen("client", "closes", s.index)
 }
 
 func rebalance(w *world) {
-	withAny(w, w.es.shards, func(s *shard) { w.do("rebalance", s.index, strconv.Itoa(w.random.IntN(len(s.copies)))) })
+	withAny(w, w.es.shards, func(s *shard) { w.do("rebalance", s.name, strconv.Itoa(w.random.IntN(len(s.copies)))) })
 }
 
 func (e *elastic) rebalance(s *shard, c *shardCopy) {
 	if e.hasMaster() && s.green() && c.target == nil && e.setting(settingEnable) == "" {
 		e.relocate(s, c)
-		e.note("es", "rebalances", s.index)
+		e.note("es", "rebalances", s.name)
 	}
 }

@@ -69,7 +69,9 @@ type disk struct {
 	// voted is whether it holds a voting configuration, and so ignores a bootstrap list.
 	voted bool
 	// files has the bit of each shard of which it holds a copy, current or not.
-	files     uint
+	files uint
+	// size is that of its file system, in bytes.
+	size      int64
 	destroyed bool
 }
 
@@ -79,6 +81,7 @@ type process struct {
 	podUID       types.UID
 	disk         *disk
 	version      esversion.Version
+	roles        v1.Roles
 	master, data bool
 	// zone is empty if it lacks the attribute.
 	zone, host string
@@ -112,7 +115,10 @@ func (p *process) attribute(name string) string {
 
 func (p *process) answers() bool { return p != nil && p.booted && !p.dead }
 
-func (w *world) newDisk() *disk { return &disk{id: "id" + string(w.uid())} }
+// hostDiskBytes is the room that a pod without a claim has. A claim's disk gets its size when it is bound.
+const hostDiskBytes = 100 << 30
+
+func (w *world) newDisk() *disk { return &disk{id: "id" + string(w.uid()), size: hostDiskBytes} }
 
 func (w *world) destroy(d *disk) {
 	d.destroyed = true
@@ -120,7 +126,7 @@ func (w *world) destroy(d *disk) {
 }
 
 // loseEphemeralDisk ends a disk that was part of a pod. Bad luck can take the last copy of a shard that way,
-// and its index then starts again empty. The monitor judges the operator's part when it deletes the pod.
+// and the shard then starts again empty. The monitor judges the operator's part when it deletes the pod.
 func (e *elastic) loseEphemeralDisk(d *disk) {
 	d.destroyed = true
 	for _, s := range e.shards {
@@ -146,7 +152,7 @@ func refusesToStart(p *pod) string {
 // start runs a pod's container, which reads the discovery ConfigMap now and never again.
 func (e *elastic) start(p *pod, discovery *v1.Discovery) *process {
 	started := &process{
-		name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, master: p.Roles.Master(), data: p.Roles.Data(),
+		name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, roles: p.Roles, master: p.Roles.Master(), data: p.Roles.Data(),
 		votingOnly: p.Roles.Master() && !p.Roles.Electable(), isolated: p.flaw() == isolated, startedAt: e.now,
 		host: p.Host, attributes: map[string]string{v1.AttributeHost: p.Host},
 	}

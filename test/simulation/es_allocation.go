@@ -1,9 +1,6 @@
 package simulation
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // allocate moves every shard one step: recoveries end, copies are assigned, and misplaced ones move.
 func (e *elastic) allocate() {
@@ -51,13 +48,13 @@ func (e *elastic) advance(s *shard, i int, enable string) {
 	case !c.active:
 		c.active = true
 		s.keptOn(c.node.disk)
-		e.happen("es", s.index, "starts on", c.node.name)
+		e.happen("es", s.name, "starts on", c.node.name)
 	case c.target != nil:
-		e.happen("es", s.index, "has moved from", c.node.name, "to", c.target.name)
+		e.happen("es", s.name, "has moved from", c.node.name, "to", c.target.name)
 		s.inSync = slices.DeleteFunc(s.inSync, func(d *disk) bool { return d == c.node.disk })
 		c.node, c.target = c.target, nil
 		s.keptOn(c.node.disk)
-	case enabled && e.misplaced(s, c, c.node) != "":
+	case enabled && !e.mayRemain(s, c):
 		e.relocate(s, c)
 	}
 }
@@ -125,51 +122,6 @@ func (e *elastic) destination(s *shard, c *shardCopy) *process {
 	return nil
 }
 
-// refusal names the decider that keeps a copy from going to a node.
-func (e *elastic) refusal(s *shard, c *shardCopy, p *process) string {
-	source := s.copies[0].node
-	switch {
-	case !p.data || p.dead:
-		return "no_node"
-	case s.on(p):
-		return "same_shard"
-	case source != nil && p.version.Less(source.version):
-		return "node_version"
-	}
-	return e.misplaced(s, c, p)
-}
-
-// misplaced names the decider that keeps a copy from staying on a node.
-func (e *elastic) misplaced(s *shard, c *shardCopy, p *process) string {
-	if slices.Contains(e.excluded, p.name) {
-		return "filter"
-	}
-	for _, attribute := range e.awareness {
-		value, sharing := p.attribute(attribute), 1
-		for i := range s.copies {
-			other := &s.copies[i]
-			if at := cmp.Or(other.target, other.node); other != c && at != nil && at.attribute(attribute) == value {
-				sharing++
-			}
-		}
-		if values := e.valuesPresent(attribute); value == "" || sharing > (len(s.copies)+values-1)/values {
-			return "awareness"
-		}
-	}
-	return ""
-}
-
-// valuesPresent counts an attribute's values over all data members, the excluded ones too.
-func (e *elastic) valuesPresent(attribute string) (values int) {
-	for i, p := range e.members {
-		value := p.attribute(attribute)
-		if p.data && value != "" && !slices.ContainsFunc(e.members[:i], func(o *process) bool { return o.data && o.attribute(attribute) == value }) {
-			values++
-		}
-	}
-	return values
-}
-
 // cleanUp deletes a shard's files from the nodes that it has left, which waits until every copy has started.
 func (e *elastic) cleanUp(s *shard) {
 	for i := range s.copies {
@@ -183,25 +135,4 @@ func (e *elastic) cleanUp(s *shard) {
 			s.inSync = slices.DeleteFunc(s.inSync, func(d *disk) bool { return d == p.disk })
 		}
 	}
-}
-
-// nearestFirst orders the deciders as the client does, by how close they leave a node to taking a shard.
-var nearestFirst = []string{"node_version", "awareness", "same_shard", "filter"}
-
-// stuck names the decider that keeps a copy from leaving its node, and reports whether one does. As in the
-// client, the nodes that are draining have no say.
-func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
-	if !c.active || c.target != nil || !slices.Contains(e.excluded, c.node.name) {
-		return "", false
-	}
-	for _, p := range e.members {
-		switch refusal := e.refusal(s, c, p); {
-		case refusal == "":
-			return "", false
-		case refusal == "no_node" || (slices.Contains(e.excluded, p.name) && !slices.Contains(e.monitor.adminExcluded, p.name)) || p == c.node:
-		case decider == "" || slices.Index(nearestFirst, refusal) < slices.Index(nearestFirst, decider):
-			decider = refusal
-		}
-	}
-	return decider, true
 }

@@ -49,12 +49,12 @@ func (e *elastic) routing(draining []string) *esstate.Routing {
 	}
 	for _, s := range e.shards {
 		if s.unrouted {
-			routing.Unrouted = append(routing.Unrouted, s.index)
+			routing.Unrouted = slices.Compact(append(routing.Unrouted, s.index))
 			continue
 		}
 		for i := range s.copies {
 			c := &s.copies[i]
-			listed := esstate.Shard{Index: s.index, Primary: i == 0, State: c.state(), New: i == 0 && len(s.inSync) == 0}
+			listed := esstate.Shard{Index: s.index, Number: s.number, Primary: i == 0, State: c.state(), New: i == 0 && len(s.inSync) == 0}
 			listed.Delayed = i > 0 && c.node == nil && e.now.Before(c.delayedUntil)
 			if c.node != nil {
 				listed.Node = c.node.name
@@ -63,20 +63,42 @@ func (e *elastic) routing(draining []string) *esstate.Routing {
 				listed.Target = c.target.name
 			}
 			if slices.Contains(draining, listed.Node) {
-				listed.Bytes = 1 << 20
-				if decider, stuck := e.explain(s, c); stuck {
-					if routing.Stuck == nil {
-						routing.Stuck = map[string]esstate.Stuck{}
-					}
-					routing.Stuck[listed.Node] = esstate.Stuck{Shard: listed, Decider: decider, Explanation: "the decider says no"}
-				} else if e.overlooked && e.snapshot == nil && listed.State == esstate.Started && slices.Contains(e.excluded, listed.Node) {
-					routing.AwaitsReroute = true
-				}
+				listed.Bytes = s.bytes
 			}
 			routing.Shards = append(routing.Shards, listed)
 		}
 	}
+	for _, node := range draining {
+		e.explainDrain(routing, node)
+	}
 	return routing
+}
+
+// explainedPerNode is how many of a draining node's shards the client asks about.
+const explainedPerNode = 3
+
+// explainDrain asks, as the client does, why the first few shards stay on a node off which none is moving.
+func (e *elastic) explainDrain(routing *esstate.Routing, node string) {
+	if slices.ContainsFunc(routing.Shards, func(s esstate.Shard) bool { return s.Node == node && s.State == esstate.Relocating }) {
+		return
+	}
+	asked := 0
+	for _, listed := range routing.Shards {
+		if listed.Node != node || listed.State != esstate.Started || asked == explainedPerNode {
+			continue
+		}
+		asked++
+		s := e.shards[slices.IndexFunc(e.shards, func(s *shard) bool { return s.index == listed.Index && s.number == listed.Number })]
+		c := &s.copies[slices.IndexFunc(s.copies, func(c shardCopy) bool { return c.node != nil && c.node.name == node })]
+		if decider, stuck := e.explain(s, c); stuck {
+			if routing.Stuck == nil {
+				routing.Stuck = map[string]esstate.Stuck{}
+			}
+			routing.Stuck[node] = esstate.Stuck{Shard: listed, Decider: decider, Explanation: "the decider says no"}
+			return
+		}
+		routing.AwaitsReroute = routing.AwaitsReroute || (e.overlooked && e.snapshot == nil && slices.Contains(e.excluded, node))
+	}
 }
 
 // putSettings refuses a minimum above the masters that have joined, and any minimum from 8.0 on.

@@ -3,16 +3,24 @@ package simulation
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
 )
 
-// shard is an index of one shard.
+// shard is one of the shards of an index.
 type shard struct {
-	index string
-	bit   uint
+	index  string
+	number int
+	// name is what a trace calls it, which is the index if that has no other shard.
+	name string
+	bit  uint
+	// bytes is the size of each copy.
+	bytes int64
+	// tiers is the index's _tier_preference. Without one it may be on any data node.
+	tiers []string
 	// copies starts with the primary.
 	copies []shardCopy
 	// inSync is the disks that hold every acknowledged write. It is empty until the primary first starts.
@@ -29,7 +37,7 @@ type shardCopy struct {
 	delayedUntil time.Time
 }
 
-func (s *shard) key() string { return s.index }
+func (s *shard) key() string { return s.name }
 
 const allocationDelay = time.Minute
 
@@ -45,19 +53,48 @@ func (c *shardCopy) state() esstate.ShardState {
 	return esstate.Initializing
 }
 
-func (e *elastic) createIndex(replicas int) *shard {
-	n := len(e.shards)
-	s := &shard{index: "index" + strconv.Itoa(n), bit: 1 << n, copies: make([]shardCopy, 1+replicas)}
-	e.shards = append(e.shards, s)
-	e.happen("client", "creates", s.index, "with replicas:", strconv.Itoa(replicas))
-	return s
+const emptyShardBytes = 1 << 20
+
+// createIndex creates an index of one shard, which prefers no tier.
+func (e *elastic) createIndex(replicas int) *shard { return e.createShards(1, replicas, nil)[0] }
+
+func (e *elastic) createShards(count, replicas int, tiers []string) []*shard {
+	index := "index" + strconv.Itoa(e.countIndices())
+	for number := range count {
+		s := &shard{
+			index: index, number: number, name: index, bit: 1 << len(e.shards), bytes: emptyShardBytes, tiers: tiers,
+			copies: make([]shardCopy, 1+replicas),
+		}
+		if count > 1 {
+			s.name += "[" + strconv.Itoa(number) + "]"
+		}
+		e.shards = append(e.shards, s)
+		e.happen("client", "creates", s.name, "with replicas:", strconv.Itoa(replicas))
+	}
+	if tiers != nil {
+		e.note("client", "wants", index, "on", strings.Join(tiers, ","))
+	}
+	return e.shardsOfIndex(index)
 }
 
-// recreate is an index deleted and made again.
+func (e *elastic) countIndices() (indices int) {
+	for _, s := range e.shards {
+		if s.number == 0 {
+			indices++
+		}
+	}
+	return indices
+}
+
+func (e *elastic) shardsOfIndex(index string) []*shard {
+	return slices.DeleteFunc(slices.Clone(e.shards), func(s *shard) bool { return s.index != index })
+}
+
+// recreate starts a shard again without its data.
 func (e *elastic) recreate(s *shard) {
 	clear(s.copies)
-	s.inSync, s.unrouted = nil, false
-	e.happen("ADMIN", "recreates", s.index)
+	s.inSync, s.unrouted, s.bytes = nil, false, emptyShardBytes
+	e.happen("ADMIN", "recreates", s.name)
 }
 
 // onlyOn reports whether a disk is the only one with every acknowledged write.

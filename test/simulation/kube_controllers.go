@@ -105,6 +105,7 @@ func (w *world) syncClaim(c *claim) {
 		}
 	case c.Bound && c.Capacity < c.Request && w.soon():
 		k.claims.update(c, func(c *claim) { c.Capacity = c.Request })
+		c.disk.size = c.Request
 		w.happen("kube", "the volume of", c.Node, "has grown")
 	}
 }

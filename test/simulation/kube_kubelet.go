@@ -90,6 +90,7 @@ func (w *world) schedule(p *pod) *pod {
 	}
 	if c != nil && !c.Bound && !p.Ephemeral {
 		k.claims.update(c, func(c *claim) { c.Bound, c.Capacity = true, c.Request })
+		c.disk.size = c.Request
 	}
 	w.changes++
 	return k.pods.update(p, func(p *pod) {

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"slices"
 	"strconv"
 	"time"
 )
@@ -44,7 +45,7 @@ func (w *world) do(words ...string) {
 		if n := named(w.kube.nodeSets.live(), args[0]); n != nil {
 			w.doToNodeSet(verb, n, args[1:])
 		}
-	case "adminExcludes", "adminReadmits", "adminExcludesVoter", "createIndex", "closeIndex", "rebalance", "snapshot", "restore":
+	case "adminExcludes", "adminReadmits", "adminExcludesVoter", "createIndex", "closeIndex", "preferTiers", "fill", "rebalance", "snapshot", "restore":
 		if w.es.hasMaster() {
 			w.doToElasticsearch(verb, args)
 		}
@@ -99,12 +100,19 @@ func (w *world) doToElasticsearch(verb string, args []string) {
 			w.adminExcludeVoter(args[0])
 		}
 	case "createIndex":
-		w.es.createIndex(number(args[0]))
+		w.es.createAsWritten(args)
+	case "preferTiers":
+		if tiers := list(args[1]); w.es.hasTiers() && w.es.preferredTier(tiers) != "" {
+			w.es.preferTiers(args[0], tiers)
+		}
+	case "fill":
+		w.es.fill(args[0], int64(number(args[1]))<<20)
 	case "snapshot", "restore":
 		w.es.beginSnapshot(verb == "restore", number(args[0]))
 	case "closeIndex":
-		if s := named(w.es.shards, args[0]); s != nil && s.green() && w.es.master.version.Zen1() {
-			w.es.closeIndex(s)
+		shards := w.es.shardsOfIndex(args[0])
+		if len(shards) > 0 && !slices.ContainsFunc(shards, func(s *shard) bool { return !s.green() }) && w.es.master.version.Zen1() {
+			w.es.closeIndex(shards[0])
 		}
 	case "rebalance":
 		if s := named(w.es.shards, args[0]); s != nil && number(args[1]) < len(s.copies) {

@@ -28,6 +28,8 @@ var (
 	dataRoles   = v1.Roles{"data"}
 	mixedRoles  = v1.Roles{"data", "master"}
 	ingestRoles = v1.Roles{"ingest"}
+	hotRoles    = v1.Roles{"data_content", "data_hot"}
+	warmRoles   = v1.Roles{"data_warm"}
 )
 
 // spec is the part of an Elasticsearch's spec and annotations that the planner acts on.
