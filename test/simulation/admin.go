@@ -89,7 +89,8 @@ const maxShards = 6
 const (
 	contentTier = "data_content"
 	hotTier     = "data_hot"
-	warmTiers   = "data_warm,data_hot"
+	warmTier    = "data_warm"
+	warmTiers   = warmTier + "," + hotTier
 )
 
 func (e *elastic) hasTiers() bool { return !slices.ContainsFunc(e.members, onZen1) }

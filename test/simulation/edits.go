@@ -66,13 +66,28 @@ func (w *world) unusedName(s *spec) string {
 	return pick(w, slices.DeleteFunc([]string{"a", "b", "m", "d", "z"}, func(name string) bool { return s.set(name) != nil })...)
 }
 
+func (w *world) drawRoles(s *spec) v1.Roles {
+	if !esversion.Of(s.version).Zen1() && w.chance(25) {
+		return pick(w, hotRoles, warmRoles)
+	}
+	return pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles)
+}
+
+// splitIntoTiers makes the data nodes of some new clusters hot, and adds warm ones.
+func (w *world) splitIntoTiers(s *spec) {
+	if d := s.set("d"); d != nil && !esversion.Of(s.version).Zen1() && w.chance(30) {
+		d.roles = hotRoles
+		s.sets = append(s.sets, setSpec{name: "w", roles: warmRoles, count: pick[int32](w, 1, 2)})
+	}
+}
+
 func resize(w *world) {
 	w.editSet(func(_ *spec, set *setSpec) { set.count = max(0, set.count+pick[int32](w, -2, -2, -1, -1, 1, 1, 2)) })
 }
 
 func addSet(w *world) {
 	w.editSet(func(s *spec, _ *setSpec) {
-		set := setSpec{name: w.unusedName(s), roles: pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles), count: pick[int32](w, 1, 1, 2, 3)}
+		set := setSpec{name: w.unusedName(s), roles: w.drawRoles(s), count: pick[int32](w, 1, 1, 2, 3)}
 		set.ephemeral = !set.roles.Master() && w.chance(30)
 		set.missingClass = !set.ephemeral && !w.calm && w.chance(8)
 		s.sets = append(s.sets, set)
@@ -86,9 +101,9 @@ func renameSet(w *world) { w.editSet(func(s *spec, set *setSpec) { set.name = w.
 func toggleScaling(w *world) { w.editSet(func(_ *spec, set *setSpec) { set.scaled = !set.scaled }) }
 
 func changeRoles(w *world) {
-	w.editSet(func(_ *spec, set *setSpec) {
+	w.editSet(func(s *spec, set *setSpec) {
 		if !set.ephemeral {
-			set.roles = pick(w, masterRoles, dataRoles, mixedRoles, ingestRoles)
+			set.roles = w.drawRoles(s)
 		}
 	})
 }

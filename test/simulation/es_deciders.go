@@ -3,6 +3,8 @@ package simulation
 import (
 	"cmp"
 	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
 // The allocation deciders say where a copy of a shard may go, and where it may stay.
@@ -73,14 +75,14 @@ func (e *elastic) valuesPresent(attribute string) (values int) {
 }
 
 // inTier reports whether a node has a tier's role, or the role data, which stands for all of them.
-func (p *process) inTier(tier string) bool {
-	return slices.Contains(p.roles, tier) || slices.Contains(p.roles, "data")
+func inTier(roles v1.Roles, tier string) bool {
+	return slices.Contains(roles, tier) || slices.Contains(roles, "data")
 }
 
 // preferredTier is the first of some tiers that has a member, even an excluded one. It is empty if none has.
 func (e *elastic) preferredTier(tiers []string) string {
 	for _, tier := range tiers {
-		if slices.ContainsFunc(e.members, func(p *process) bool { return p.inTier(tier) }) {
+		if slices.ContainsFunc(e.members, func(p *process) bool { return inTier(p.roles, tier) }) {
 			return tier
 		}
 	}
@@ -92,7 +94,7 @@ func (e *elastic) inPreferredTier(s *shard, p *process) bool {
 		return true
 	}
 	tier := e.preferredTier(s.tiers)
-	return tier != "" && p.inTier(tier)
+	return tier != "" && inTier(p.roles, tier)
 }
 
 // The default watermarks, in percent of a disk.

@@ -25,6 +25,7 @@ var events = slices.Concat(soundEdits, weigh(3, breakTemplate),
 	weigh(3, holdPod), weigh(2, passTime), weigh(2, always("restartOperator")),
 	weigh(1, editNodeSet), weigh(1, deleteNodeSet), weigh(1, always("loseStatus")), weigh(1, deleteAndReapply),
 	weigh(2, adminExcludes), weigh(1, adminExcludesVoter), weigh(2, createIndex), weigh(1, closeIndex), weigh(3, rebalance),
+	weigh(1, ageIndex), weigh(4, fillIndex),
 )
 
 func weigh(weight int, event func(*world)) []func(*world) {
@@ -51,6 +52,7 @@ func (w *world) begin() {
 	default:
 		s.sets = []setSpec{{name: "m", roles: masterRoles, count: pick[int32](w, 1, 1, 2, 3, 3)}, {name: "d", roles: dataRoles, count: pick[int32](w, 1, 2, 2, 3, 4)}}
 	}
+	w.splitIntoTiers(&s)
 	if w.chance(30) {
 		w.drawPolicies(&s)
 	}

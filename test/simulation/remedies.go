@@ -34,7 +34,7 @@ type stall struct {
 	mayPutSetBack bool
 }
 
-var remedies = slices.Concat(podRemedies, shardRemedies, editRemedies, claimRemedies)
+var remedies = slices.Concat(podRemedies, shardRemedies, storageRemedies, editRemedies, claimRemedies)
 
 var remedyPatterns = func() (patterns []*regexp.Regexp) {
 	for _, r := range remedies {

@@ -46,7 +46,7 @@ func fitReplicas(w *world, s stall) bool {
 	room := 0
 	for _, set := range w.kube.object().desiredWith(w.kube.nodeSets.live()).Sets {
 		for ordinal := range set.Size {
-			if set.Template.Roles.Data() && !slices.Contains(w.monitor.adminExcluded, slot{set.Name, ordinal}.String()) {
+			if w.suits(set.Template.Roles, w.shardsOf(s)[0]) && !slices.Contains(w.monitor.adminExcluded, slot{set.Name, ordinal}.String()) {
 				room++
 			}
 		}
@@ -99,7 +99,8 @@ func readmitNodes(w *world, _ stall) bool {
 func placeReplica(w *world, s stall) bool {
 	readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
 	unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
-	return fitReplicas(w, s) || readmitted || unaware
+	roomier := w.refusedBy(s, "disk_threshold") && makeDiskRoom(w, s)
+	return fitTier(w, s) || fitReplicas(w, s) || readmitted || unaware || roomier
 }
 
 func placeOrDropReplica(w *world, s stall) bool {
