@@ -17,6 +17,8 @@ func MayDrain(c *model.Cluster, n *model.Node, missing Shortfall, spare int32) *
 	switch {
 	case n.RestartUnderWay() && !n.HasPodProblem() && c.ChangeOpenFor(n) < model.JoinTimeout:
 		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.Name)
+	case n.NeverHadDisk() && n.HasPodProblem():
+		return nil // it has never run, and its replacement may be the very node that another drain is waiting for
 	case spare <= 0 && !lowerLeaves && (-spare >= c.MaxUnavailable() || secondDrain):
 		return model.Wait(v1.ReasonChangeBudget, "the leave of %s waits until a new node has joined, within maxSurge", n.Name)
 	case c.ES != nil && !n.Joined():
