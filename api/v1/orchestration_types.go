@@ -25,6 +25,9 @@ type Orchestration struct {
 	HighestVersion string `json:"highestVersion,omitempty"`
 	// UpgradeAttempts are the nodes whose disks a higher version may have upgraded all the same.
 	UpgradeAttempts []UpgradeAttempt `json:"upgradeAttempts,omitempty"`
+	// UpgradeChecked is a version that waits for a window, and in whose way no deprecation stood. It spares asking
+	// again until the window opens.
+	UpgradeChecked string `json:"upgradeChecked,omitempty"`
 	// Approved names the change that a person has approved, while it rolls.
 	Approved string `json:"approved,omitempty"`
 	// Zen1 is true until the cluster has been seen to elect its master as 7.0 and later do.

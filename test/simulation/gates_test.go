@@ -138,9 +138,30 @@ func TestARestartThatHasBegunFinishesAfterItsWindow(t *testing.T) {
 		s.Expect(s.template("a").Version).To(Equal(v7), "its snapshot and its deprecations are to be fresh")
 		s.waitUntil(opening)
 		s.until(func() bool { return len(s.restarted()) == 1 })
-		s.wait(time.Hour)
+		s.wait(8 * time.Hour)
 		s.waitUntil(s.waitsOnSchedule(v1.ReasonAwaitingWindow).NextWindow.Time)
 		s.Expect(s.es.members).To(HaveLen(3))
 		s.Expect(s.restarted()).To(HaveLen(1))
+	})
+}
+
+func TestDeprecationsAreReportedLongBeforeTheWindow(t *testing.T) {
+	initial := cluster(v7, mixed("a", 3))
+	initial.windowed = true
+	play(t, initial, func(s *scenario) {
+		s.waitUntil(s.now.Truncate(24 * time.Hour).Add(36 * time.Hour))
+		s.es.deprecated = true
+		s.upgradeTo(v8)
+		s.stalls(v1.ReasonDeprecations)
+		s.es.deprecated = false
+		opening := s.waitsOnSchedule(v1.ReasonAwaitingWindow).NextWindow.Time
+		s.Expect(s.outcome.Observation.ES.Deprecations).To(BeNil(), "they are not asked for all week")
+		s.es.deprecated = true
+		s.waitUntil(opening)
+		s.stalls(v1.ReasonDeprecations)
+		s.waitUntil(opening.Add(12 * time.Hour))
+		s.stalls(v1.ReasonDeprecations)
+		s.es.deprecated = false
+		s.waitUntil(s.waitsOnSchedule(v1.ReasonAwaitingWindow).NextWindow.Time)
 	})
 }

@@ -137,7 +137,10 @@ func (m *monitor) checkGates(n *nodeTruth, set *v1.SetGrant) {
 	}
 	// A canary that was asked for only after the template had proved itself comes too late for it.
 	since, served := m.trials.served[setRevision{set.Name, set.Revision}]
-	if served && m.trials.canarySince.Before(since) && want.Canary.Wanted() && m.truth.at.Sub(since) < want.Canary.Soak {
+	hasCanary := slices.ContainsFunc(m.truth.nodes, func(o nodeTruth) bool {
+		return o.set == set.Name && o.Revision == set.Revision && o.up() && o.serves && !m.truth.surplus(set, o.ordinal)
+	})
+	if served && hasCanary && m.trials.canarySince.Before(since) && m.truth.at.Sub(since) < want.Canary.Soak {
 		m.violate(ruleOnSchedule, "%s is restarted for %s before its canary has soaked", n.Name, set.Revision)
 	}
 }

@@ -65,7 +65,7 @@ type setSpec struct {
 }
 
 // dailyWindow opens two hours after a history begins.
-var dailyWindow = v1.Window{Start: "0 2 * * *", Duration: "1h"}
+var dailyWindow = v1.Window{Start: "0 2 * * *", Duration: "8h"}
 
 // scaleRange is how far above its minimum a scaled set may go.
 const scaleRange = 2

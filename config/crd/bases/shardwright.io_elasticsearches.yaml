@@ -2185,6 +2185,11 @@ spec:
                       - version
                       type: object
                     type: array
+                  upgradeChecked:
+                    description: |-
+                      UpgradeChecked is a version that waits for a window, and in whose way no deprecation stood. It spares asking
+                      again until the window opens.
+                    type: string
                   zen1:
                     description: Zen1 is true until the cluster has been seen to elect
                       its master as 7.0 and later do.
@@ -4257,6 +4262,11 @@ spec:
                       - version
                       type: object
                     type: array
+                  upgradeChecked:
+                    description: |-
+                      UpgradeChecked is a version that waits for a window, and in whose way no deprecation stood. It spares asking
+                      again until the window opens.
+                    type: string
                   zen1:
                     description: Zen1 is true until the cluster has been seen to elect
                       its master as 7.0 and later do.

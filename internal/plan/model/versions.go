@@ -44,6 +44,18 @@ func (c *Cluster) FailsAfterAttempt(n *Node) bool {
 	return n.HasPodProblem() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
 }
 
+// UpgradeChecked reports whether the spec's version was found free of deprecations while it waited for a window.
+func (c *Cluster) UpgradeChecked() bool {
+	return c.ledger.UpgradeChecked != "" && esversion.Of(c.ledger.UpgradeChecked) == c.Desired.Version
+}
+
+// SetUpgradeChecked records or forgets that.
+func (tx *Tx) SetUpgradeChecked(checked bool) {
+	if tx.cluster.ledger.UpgradeChecked = ""; checked {
+		tx.cluster.ledger.UpgradeChecked = tx.cluster.Desired.Version.String()
+	}
+}
+
 // NoteVersions records the highest version on which a node has joined, and the nodes that have only started on a higher one.
 func (tx *Tx) NoteVersions() {
 	c := tx.cluster
@@ -52,6 +64,7 @@ func (tx *Tx) NoteVersions() {
 			c.highest, c.ledger.HighestVersion = version, version.String()
 		}
 	}
+	tx.SetUpgradeChecked(c.UpgradeChecked() && !c.UpgradeBegun())
 	var attempts []v1.UpgradeAttempt
 	for _, n := range c.nodes {
 		version := c.AttemptedVersion(n)

@@ -1,6 +1,7 @@
 package phase
 
 import (
+	"slices"
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -52,10 +53,14 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 
 func applyTemplate(tx *model.Tx, set *model.Set) {
 	c := tx.Cluster()
-	if tx.Held(policy.MayBeginUpgrade(c, set)) {
-		return
-	}
 	holds := check.MayApplyTemplate(c, set)
+	if slices.ContainsFunc(holds, func(h *model.Hold) bool { return h.Reason == v1.ReasonDeprecations && h.Needs == model.Person }) {
+		tx.SetUpgradeChecked(false)
+	}
+	if gate := policy.MayBeginUpgrade(c, set); gate != nil && !slices.ContainsFunc(holds, func(h *model.Hold) bool { return !canWaitForWindow(c, h) }) {
+		tx.SetUpgradeChecked(true)
+		holds = []*model.Hold{gate}
+	}
 	for _, hold := range holds {
 		tx.Hold(hold)
 	}
@@ -64,6 +69,12 @@ func applyTemplate(tx *model.Tx, set *model.Set) {
 		quorum.Of(c).BeforeTemplate(tx, set)
 		tx.ApplyTemplate(set)
 	}
+}
+
+// canWaitForWindow reports whether a hold is about something that an upgrade should ask for only when it can
+// begin. Deprecations are also asked for once before, so that a person hears of them in time.
+func canWaitForWindow(c *model.Cluster, h *model.Hold) bool {
+	return h.Needs == model.Time && (h.Reason == v1.ReasonAwaitingSnapshot || (h.Reason == v1.ReasonDeprecations && c.UpgradeChecked()))
 }
 
 // causes says why a set gets a new template. A Secret can change without any edit of the spec, so those are named.

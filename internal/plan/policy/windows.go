@@ -15,8 +15,8 @@ func InWindow(c *model.Cluster) *model.Hold {
 	return nil
 }
 
-// MayBeginUpgrade keeps a new version from a set until a window opens, so that the snapshot and the deprecations
-// that an upgrade begins with are fresh. If some node is in trouble, the edit may be its repair.
+// MayBeginUpgrade keeps a new version from a set until a window opens, so that the snapshot and the check of
+// deprecations that an upgrade begins with are fresh. If some node is in trouble, the edit may be its repair.
 func MayBeginUpgrade(c *model.Cluster, set *model.Set) *model.Hold {
 	inTrouble := func(n *model.Node) bool { return n.Granted() && !n.Serves() }
 	if c.UpgradeBegun() || !set.Version().Less(c.Desired.Version) || c.Any(inTrouble) {
