@@ -3,16 +3,15 @@ package elasticsearch
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/render"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // annotationNodeFiles makes a kubelet refresh the node Secret at once, and not a minute or two later.
@@ -31,8 +30,7 @@ func (p *pass) reconcileSupportingObjects(ctx context.Context) {
 	if p.invalid {
 		return
 	}
-	servers := slices.ContainsFunc(ledger.Sets, func(g v1.SetGrant) bool { return g.Size > 0 && !g.Template.Roles.DedicatedMaster() })
-	p.reconcileHTTPService(ctx, servers)
+	p.reconcileHTTPService(ctx, desired.ClientsAvoidMasters(ledger))
 	p.noteError(ctx, p.reconcileUserPDB(ctx))
 	// The planner writes the discovery ConfigMap only when its content is wrong. One that an earlier
 	// Elasticsearch left with the right content still needs its new owner.

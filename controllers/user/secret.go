@@ -18,6 +18,7 @@ import (
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/security/credentials"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 	"github.com/shardwright/shardwright/internal/spec/serviceports"
 )
 
@@ -152,7 +153,7 @@ func (p *pass) complete(secret *corev1.Secret, a *account) {
 		secret.Data[keyPassword] = []byte(credentials.NewPassword())
 	}
 	wanted := map[string][]byte{keyURL: []byte(clusterURL(p.es)), keyUsername: []byte(a.Name)}
-	if p.es.Spec.HTTP.TLS.Enabled() {
+	if desired.ClientsUseTLS(p.es) {
 		wanted[keyCA] = p.keyring.CA()
 	}
 	var added []string
@@ -190,7 +191,7 @@ func (p *pass) deleteFormerSecrets(ctx context.Context, a *account) error {
 // clusterURL is the address of the clients' Service.
 func clusterURL(es *v1.Elasticsearch) string {
 	scheme, port := "http", int32(names.HTTPPort)
-	if es.Spec.HTTP.TLS.Enabled() {
+	if desired.ClientsUseTLS(es) {
 		scheme = "https"
 	}
 	// The name of a headless Service leads straight to the pods, so its ports mean nothing.

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // Options suits a controller whose workers mostly wait for Elasticsearch, so that a slow cluster delays no other.
@@ -67,11 +68,11 @@ func FromCluster(cache client.Reader, list client.ObjectList) handler.EventHandl
 	})
 }
 
-// ClusterChanged passes the changes of an Elasticsearch that can end a wait for it: its spec, its identity and its members.
+// ClusterChanged passes the changes of an Elasticsearch that can end a wait for it: its spec, its identity, its scheme and its members.
 var ClusterChanged = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	old, now := e.ObjectOld.(*v1.Elasticsearch), e.ObjectNew.(*v1.Elasticsearch)
 	return old.UID != now.UID || old.Generation != now.Generation || old.Status.ClusterUUID != now.Status.ClusterUUID ||
-		!equality.Semantic.DeepEqual(old.Status.Nodes, now.Status.Nodes)
+		desired.ClientsUseTLS(old) != desired.ClientsUseTLS(now) || !equality.Semantic.DeepEqual(old.Status.Nodes, now.Status.Nodes)
 }}
 
 // RunChanged passes over the progress of a snapshot or a restore, and keeps the changes of its conditions.

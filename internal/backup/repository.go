@@ -103,8 +103,15 @@ func NodesWithoutClaim(es *v1.Elasticsearch, claim string) (nodes []string) {
 	for _, node := range es.Status.Nodes {
 		set, _, _ := names.ParseNode(es.Name, node.Name)
 		grant := es.Status.Orchestration.Set(set)
-		if grant != nil && grant.Template.Roles.UsesRepositories() &&
-			(node.Revision != grant.Revision || !slices.Contains(grant.Template.SnapshotClaims, claim)) {
+		if grant == nil {
+			continue
+		}
+		// During a trial, which a window can hold for days, most nodes run the last good template.
+		runs := grant.Grant
+		if good := grant.OnLastGood(); node.Revision == good.Revision {
+			runs = good
+		}
+		if runs.Template.Roles.UsesRepositories() && (node.Revision != runs.Revision || !slices.Contains(runs.Template.SnapshotClaims, claim)) {
 			nodes = append(nodes, node.Name)
 		}
 	}

@@ -22,8 +22,8 @@ func Pod(pod *corev1.Pod) model.Pod {
 	out := model.Pod{
 		Name: pod.Name, UID: pod.UID, Host: pod.Spec.NodeName, Revision: pod.Labels[v1.LabelRevision],
 		Version: esversion.Of(pod.Annotations[v1.AnnotationVersion]), Roles: rolesOf(pod),
-		Terminating: pod.DeletionTimestamp != nil,
-		Ephemeral:   desired.DataIsEphemeral(pod.Spec.Volumes),
+		Terminating: pod.DeletionTimestamp != nil, OutOfServiceSince: pod.CreationTimestamp.Time,
+		Ephemeral: desired.DataIsEphemeral(pod.Spec.Volumes),
 	}
 	out.LastExit = lastExit(pod)
 	for _, c := range pod.Status.ContainerStatuses {
@@ -38,6 +38,9 @@ func Pod(pod *corev1.Pod) model.Pod {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodReady {
 			out.Ready, out.NotReadyCause = c.Status == corev1.ConditionTrue, c.Message
+			if c.LastTransitionTime.After(out.OutOfServiceSince) {
+				out.OutOfServiceSince = c.LastTransitionTime.Time
+			}
 			// The time that a pod spent waiting for its host or its image does not count against its probe.
 			if c.LastTransitionTime.After(out.NotReadySince) {
 				out.NotReadySince = c.LastTransitionTime.Time

@@ -46,7 +46,7 @@ func Next(o *model.Observation) Plan {
 		// A rebuilt ledger is recorded before anything is decided from it, and starting over replaces all other work.
 		if !c.Rebuilt() && !phase.StartOver(tx) {
 			phase.RecoverMasters(tx)     // first, because almost every other check needs an elected master
-			phase.ApplyTemplates(tx)     // before ScaleUp, so that new nodes start on the new template
+			phase.ApplyTemplates(tx)     // before ScaleUp, so that an empty set starts on the new template
 			phase.EndTrials(tx)          // after ApplyTemplates, because going back to a template that still runs ends at once
 			missing := phase.ScaleUp(tx) // before ScaleDown, so that new nodes arrive before old ones leave
 			phase.ScaleDown(tx, missing) // before Restart, so that a leave gets the lock first

@@ -38,9 +38,12 @@ func TestARefusalOfAnEarlierGrantEndsNoHandover(t *testing.T) {
 	NewWithT(t).Expect(next.Ledger.Set("d").LastGood.HandingOver).To(BeTrue())
 }
 
-func TestALastGoodTemplateThatIsRefusedIsGivenUp(t *testing.T) {
+func TestANodeThatIsRefusedTheLastGoodTemplateTriesTheNewOne(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(plan.Next(&onTrial().RemovePod("d-2").Refuse("d").Observation).Ledger.Set("d").LastGood).To(BeNil())
-	// The refusal that ended a trial can outlast the handover by a moment.
-	g.Expect(plan.Next(&onTrial().FailTrial("d").RemovePod("d-2").Refuse("d").Observation).Ledger.Set("d").LastGood).NotTo(BeNil())
+	lastGood := func(f *plantest.Fixture) *v1.LastGood {
+		return plan.Next(&f.RemovePod("d-1").Refuse("d").Observation).Ledger.Set("d").LastGood
+	}
+	g.Expect(lastGood(onTrial())).To(HaveField("HandingOver", true))
+	g.Expect(lastGood(onTrial().Choose("d-2", "").CannotPull("d-2"))).To(HaveField("HandingOver", false), "the new one is known to be bad")
+	g.Expect(lastGood(onTrial().FailTrial("d"))).To(HaveField("HandingOver", false))
 }

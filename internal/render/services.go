@@ -8,6 +8,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 	"github.com/shardwright/shardwright/internal/spec/serviceports"
 )
 
@@ -27,8 +28,7 @@ func HTTPService(es *v1.Elasticsearch, withoutDedicatedMasters bool) *corev1.Ser
 		service.Spec.Ports[i] = port.ServicePort
 	}
 	if len(service.Spec.Ports) == 0 {
-		https := es.Spec.Distribution.Secured() && es.Spec.HTTP.TLS.Enabled()
-		service.Spec.Ports = []corev1.ServicePort{servicePort(scheme(https), names.HTTPPort)}
+		service.Spec.Ports = []corev1.ServicePort{servicePort(scheme(desired.ClientsUseTLS(es)), names.HTTPPort)}
 	}
 	return service
 }

@@ -77,7 +77,8 @@ func (p *pod) manifest() *corev1.Pod {
 	m := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: p.Name, Namespace: metav1.NamespaceDefault, UID: p.UID, Labels: map[string]string{v1.LabelRevision: p.Revision},
-			Annotations: map[string]string{v1.AnnotationVersion: p.template.Version, v1.AnnotationRoles: strings.Join(p.Roles, ",")},
+			CreationTimestamp: metav1.NewTime(p.createdAt),
+			Annotations:       map[string]string{v1.AnnotationVersion: p.template.Version, v1.AnnotationRoles: strings.Join(p.Roles, ",")},
 		},
 		Spec:   corev1.PodSpec{NodeName: p.Host, Volumes: claimedVolume},
 		Status: corev1.PodStatus{Phase: corev1.PodPending},

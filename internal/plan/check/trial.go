@@ -22,12 +22,15 @@ func MayTry(c *model.Cluster, n *model.Node) *model.Hold {
 	return noneInDoubt(c, func(m *model.Node) bool { return m.Set == n.Set || (m.Staying() && !m.Set.Superseded()) })
 }
 
-// MayTryAsRepair lets a node that is down get its set's template on trial.
+// MayTryAsRepair lets a node that is down get its set's template on trial. A node of another set that has merely
+// not joined does not hold it for ever, because this one may be the master that it lacks.
 func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
 	}
-	return noneInDoubt(c, func(m *model.Node) bool { return m.Set == n.Set })
+	return noneInDoubt(c, func(m *model.Node) bool {
+		return m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n)))
+	})
 }
 
 // TrialNotFailed holds a template whose trial has failed.

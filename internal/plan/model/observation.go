@@ -92,6 +92,9 @@ type Pod struct {
 	Ready         bool
 	NotReadySince time.Time
 	NotReadyCause string
+	// OutOfServiceSince is when a pod that is not ready was made, or was last ready. Unlike NotReadySince, it
+	// does not begin again with each start of the container.
+	OutOfServiceSince time.Time
 	// Problem is why it cannot be scheduled, pulled, started or stopped, if Kubernetes has said so.
 	Problem *Hold
 }

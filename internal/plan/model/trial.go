@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
@@ -73,6 +74,21 @@ func (n *Node) HasGrantedTemplate() bool { return n.Pod != nil && !n.Pod.Termina
 // Serves reports whether the node is a member whose pod is ready.
 func (n *Node) Serves() bool { return n.Joined() && n.Pod.Ready }
 
+// outageTime is longer than a sound pod needs to come back from an eviction or a lost host, with a new host to
+// wait for, an image to pull and a volume to detach.
+const outageTime = 10 * time.Minute
+
+// DownForLong reports whether a node has served nobody for so long that it is not expected back as it is.
+func (c *Cluster) DownForLong(n *Node) bool {
+	switch {
+	case n.Pod == nil || n.Pod.Terminating || n.Serves():
+		return false
+	case !n.Pod.Ready:
+		return c.Now.Sub(n.Pod.OutOfServiceSince) >= outageTime
+	}
+	return max(c.AbsentFor(n), c.MasterlessFor()) >= outageTime
+}
+
 // AwaitsPod reports whether the StatefulSet is about to make a pod for the node. One that does not stop, as
 // on a host that is gone, is not about to be replaced.
 func (n *Node) AwaitsPod() bool {
@@ -108,6 +124,12 @@ func (c *Cluster) Refusal(s *Set) *Hold {
 		return &holds[i]
 	}
 	return nil
+}
+
+// PodIsRefused reports whether a node has no pod, and the StatefulSet is refused one from the template that it has now.
+func (c *Cluster) PodIsRefused(n *Node) bool {
+	observed := c.NodeSets[n.Set.Name]
+	return n.Granted() && n.Pod == nil && c.Refusal(n.Set) != nil && observed.HoldsAreCurrent && observed.Grant.Sequence == n.Set.grant.Sequence && c.InSync(n.Set)
 }
 
 // DesiredChange names all the templates that the spec asks for, which is what a person approves.

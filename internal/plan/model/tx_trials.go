@@ -15,7 +15,7 @@ import (
 func (tx *Tx) beginTrial(s *Set) {
 	c, grant, want := tx.cluster, &s.grant, s.Desired
 	good, before := grant.OnLastGood(), s.Trial()
-	proven := (s.HasLastGood() || !s.OnTrial() || before.Canary != nil) && c.Formed() && s.Size() > 0
+	proven := (s.HasLastGood() || before.Canary != nil || (!s.OnTrial() && !c.neverWorked(s))) && c.Formed() && s.Size() > 0
 	grant.LastGood, grant.Trial = nil, nil
 	if proven && good.Revision == want.Revision {
 		return
@@ -25,6 +25,14 @@ func (tx *Tx) beginTrial(s *Set) {
 	if proven {
 		grant.LastGood = v1.NewLastGood(good.Revision, good.Template, want.Template)
 	}
+}
+
+// neverWorked is for a ledger from before there were trials, whose roll may have stopped at a bad template.
+func (c *Cluster) neverWorked(s *Set) bool {
+	mayWork := func(n *Node) bool {
+		return n.Set == s && (n.AwaitsPod() || (n.HasGrantedTemplate() && !n.HasPodProblem() && !n.StaysUnready(c.Now)))
+	}
+	return !c.Any(mayWork) && c.Any(func(n *Node) bool { return n.Set == s && n.Outdated() && n.Pod.Ready })
 }
 
 // WithdrawTemplate grants a set its last good template again.

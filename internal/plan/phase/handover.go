@@ -17,7 +17,9 @@ func handOver(tx *model.Tx, nodes ...*model.Node) (ready bool) {
 			continue
 		}
 		var wasDown string
-		if n.OnLastGood() {
+		if n.Pod == nil {
+			wasDown = v1.ReasonPodRefused
+		} else if n.OnLastGood() {
 			wasDown = check.Trouble(c, n)
 		}
 		tx.ChooseForTrial(n, wasDown)

@@ -11,6 +11,7 @@ import (
 // gate: such a pod serves nobody, and the other template may be just what it needs.
 func Repair(tx *model.Tx) {
 	c := tx.Cluster()
+	repairRefused(tx)
 	var replaced int32
 	for _, n := range c.Nodes() {
 		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.Outdated() && !n.Stray()) || !check.Down(c, n) {
@@ -45,14 +46,23 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 	tx.DeletePod(n)
 }
 
-// needsNewTemplate tells a pod that will not come back as it is from one that was evicted and is starting.
+// needsNewTemplate tells a pod that will not come back as it is from one that was evicted and is starting. While
+// the change could roll anyway, less evidence is needed.
 func needsNewTemplate(c *model.Cluster, n *model.Node) bool {
-	switch {
-	case n.HasLastingPodProblem():
-		return true
-	case !n.HasPodProblem():
-		return n.Running()
+	troubled := n.HasLastingPodProblem() || (n.Running() && !n.HasPodProblem()) || (n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonUnschedulable)
+	return policy.IsRepair(c, n) || (troubled && (!n.OnLastGood() || policy.Open(c, n.Set) == nil))
+}
+
+// repairRefused tries the template on trial for nodes that a quota or a policy refuses a pod of the last good one.
+func repairRefused(tx *model.Tx) {
+	c := tx.Cluster()
+	for _, set := range c.Sets() {
+		if !set.HasLastGood() || set.HandingOver() {
+			continue
+		}
+		refused := c.Filter(func(n *model.Node) bool { return n.Set == set && c.PodIsRefused(n) })
+		if len(refused) > 0 && check.MayTryAsRepair(c, refused[0]) == nil && policy.Open(c, set) == nil {
+			handOver(tx, refused...)
+		}
 	}
-	// An unschedulable pod may only be waiting for a host. That takes minutes to tell, which only a window is worth.
-	return !n.OnLastGood() || (n.Pod.Problem.Reason == v1.ReasonUnschedulable && policy.InWindow(c) == nil)
 }

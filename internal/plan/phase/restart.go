@@ -68,7 +68,7 @@ func withoutHeld(tx *model.Tx, nodes []*model.Node) []*model.Node {
 	}
 	c, held := tx.Cluster(), map[kind]bool{}
 	return slices.DeleteFunc(nodes, func(n *model.Node) bool {
-		k := kind{n.Set, n.StaysUnready(c.Now)}
+		k := kind{n.Set, policy.IsRepair(c, n)}
 		if _, asked := held[k]; !asked {
 			held[k] = tx.Held(cmp.Or(policy.MayBeginRestart(c, n), check.MayTry(c, n)))
 		}

@@ -4,6 +4,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/policy"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
@@ -23,7 +24,7 @@ func ScaleUp(tx *model.Tx) (missing check.Shortfall) {
 			if tx.Held(check.NotBehindOldNodes(c, set)) {
 				break
 			}
-			if hold := check.MayAdd(c, set); tx.Held(hold) {
+			if hold := mayAdd(c, set); tx.Held(hold) {
 				if hold.Needs == model.LargerQuorum {
 					tx.ReserveMaster()
 				}
@@ -37,6 +38,14 @@ func ScaleUp(tx *model.Tx) (missing check.Shortfall) {
 		}
 	}
 	return missing
+}
+
+// mayAdd also keeps a new set from beginning an upgrade outside a window, which nothing could undo.
+func mayAdd(c *model.Cluster, set *model.Set) *model.Hold {
+	if gate := policy.MayBeginUpgrade(c); gate != nil && c.HighestVersion().Less(set.VersionForLostPods()) {
+		return gate
+	}
+	return check.MayAdd(c, set)
 }
 
 func addNode(tx *model.Tx, set *model.Set) {

@@ -44,11 +44,13 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 		return false
 	case set.Superseded():
 		mayWork := c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
-		successorIsHeld := policy.MayBeginUpgrade(c, set) != nil || len(check.MayApplyTemplate(c, set)) > 0
+		successorIsHeld := policy.MayBeginUpgrade(c) != nil || len(check.MayApplyTemplate(c, set)) > 0
 		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
 	}
 	leaving := set.Desired == nil || set.Desired.Size == 0
-	return leaving && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
+	// An upgrade that has missed its window begins again in the next, with a fresh snapshot.
+	missedWindow := set.Version() != set.VersionForLostPods() && set.Trial().Failure == nil && policy.MayBeginUpgrade(c) != nil
+	return (leaving || missedWindow) && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
 }
 
 func applyTemplate(tx *model.Tx, set *model.Set) {
@@ -57,7 +59,7 @@ func applyTemplate(tx *model.Tx, set *model.Set) {
 	if slices.ContainsFunc(holds, func(h *model.Hold) bool { return h.Reason == v1.ReasonDeprecations && h.Needs == model.Person }) {
 		tx.SetUpgradeChecked(false)
 	}
-	if gate := policy.MayBeginUpgrade(c, set); gate != nil && !slices.ContainsFunc(holds, func(h *model.Hold) bool { return !canWaitForWindow(c, h) }) {
+	if gate := policy.MayBeginUpgrade(c); gate != nil && !slices.ContainsFunc(holds, func(h *model.Hold) bool { return !canWaitForWindow(c, h) }) {
 		tx.SetUpgradeChecked(true)
 		holds = []*model.Hold{gate}
 	}

@@ -17,7 +17,7 @@ func WatchTrials(tx *model.Tx) {
 		if !set.OnTrial() {
 			continue
 		}
-		noteRefusal(tx, set)
+		noteFailedHandover(tx, set)
 		dropUnusableLastGood(tx, set)
 		noteTrialNodes(tx, set)
 		watchCanary(tx, set)
@@ -30,19 +30,18 @@ func dropUnusableLastGood(tx *model.Tx, set *model.Set) {
 	}
 }
 
-// noteRefusal is for pods that a quota or a policy keeps from being made.
-func noteRefusal(tx *model.Tx, set *model.Set) {
+// noteFailedHandover is for a chosen node whose pod does not stop, or whose new pod a quota or a policy refuses.
+// It comes back on the last good template, which leaves no pod to show the failure, and would be chosen for ever.
+func noteFailedHandover(tx *model.Tx, set *model.Set) {
 	c := tx.Cluster()
-	refusal, observed := c.Refusal(set), c.NodeSets[set.Name]
-	missing := c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && n.Pod == nil })
-	switch {
-	case refusal == nil || !missing || !set.HasLastGood() || set.Trial().Failure != nil:
-	case !observed.HoldsAreCurrent || observed.Grant.Sequence != set.Grant().Sequence || !c.InSync(set):
-	case set.HandingOver():
-		// The node comes back on the last good template, which leaves no pod to show the failure.
-		tx.FailTrial(set, v1.ReasonPodRefused, refusal.Message)
-	default:
-		tx.DropLastGood(set) // it is the last good template that is refused, so no pod could come back on it
+	for _, n := range c.Nodes() {
+		switch {
+		case n.Set != set || !set.HandingOver() || !n.Granted() || n.TrialEntry() == nil:
+		case c.PodIsRefused(n):
+			tx.FailTrial(set, v1.ReasonPodRefused, c.Refusal(set).Message)
+		case n.HasLastingPodProblem() && n.Pod.Terminating:
+			tx.FailTrial(set, v1.ReasonTrialFailed, n.Pod.Problem.Message)
+		}
 	}
 }
 
@@ -106,7 +105,7 @@ func EndTrials(tx *model.Tx) {
 			if provesTemplate(c, set) != nil {
 				tx.EndTrial(set)
 			}
-		case set.Trial().Canary != nil && !tx.Held(policy.CanaryOver(c, set)):
+		case set.Trial().Canary != nil && !set.Superseded() && !tx.Held(policy.CanaryOver(c, set)):
 			tx.Announce(v1.ReasonApplying, "the canary %s has passed, so the change goes on", set.Trial().Canary.Node)
 			tx.EndTrial(set)
 		}
@@ -124,7 +123,7 @@ func takeApproval(tx *model.Tx) {
 			tx.RetryTrial(set)
 			tx.Announce(v1.ReasonApplying, "trying the change to node set %q again, as the annotation %s asks", set.Name, v1.AnnotationApprove)
 			watchCanary(tx, set)
-		case set.Trial().Canary != nil && !c.Approved():
+		case set.Trial().Canary != nil && !set.Superseded() && !c.Approved():
 			tx.SetApproved(true)
 			tx.Announce(v1.ReasonApplying, "the change has been approved")
 		}

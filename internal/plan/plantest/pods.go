@@ -32,7 +32,7 @@ func (f *Fixture) addNode(node string) {
 func (f *Fixture) makePod(node string) *model.Pod {
 	pod, g := f.dropMember(node).pod(node), f.grant(setOf(node))
 	*pod = model.Pod{
-		Name: pod.Name, UID: pod.UID + "+", Ephemeral: pod.Ephemeral,
+		Name: pod.Name, UID: pod.UID + "+", Ephemeral: pod.Ephemeral, OutOfServiceSince: f.Now,
 		Revision: g.Revision, Version: esversion.Of(g.Template.Version), Roles: g.Template.Roles,
 	}
 	return pod
@@ -76,7 +76,7 @@ func (f *Fixture) Stop(nodes ...string) *Fixture {
 // StopUnnoticed ends a node's server, while the elected master still lists it as a member.
 func (f *Fixture) StopUnnoticed(node string) *Fixture {
 	pod := f.pod(node)
-	pod.Running, pod.Ready = false, false
+	pod.Running, pod.Ready, pod.OutOfServiceSince = false, false, f.Now
 	return f
 }
 
@@ -100,7 +100,7 @@ func (f *Fixture) Disconnect(nodes ...string) *Fixture {
 // Unready has a member's pod fail its readiness probe.
 func (f *Fixture) Unready(node string) *Fixture {
 	pod := f.pod(node)
-	pod.Ready, pod.NotReadySince = false, f.Now
+	pod.Ready, pod.NotReadySince, pod.OutOfServiceSince = false, f.Now, f.Now
 	return f
 }
 

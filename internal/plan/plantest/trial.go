@@ -1,10 +1,13 @@
 package plantest
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/spec/schedule"
 )
 
 // This file has the states of a template on trial.
@@ -51,5 +54,25 @@ func (f *Fixture) Refuse(set string) *Fixture {
 	nodeSet := f.NodeSets[set]
 	nodeSet.Holds, nodeSet.HoldsAreCurrent = []model.Hold{*model.Wait(v1.ReasonPodRefused, "a quota is exceeded").Need(model.Person, "Raise it")}, true
 	f.NodeSets[set] = nodeSet
+	return f
+}
+
+// Evict gives a node a new pod of the template that it had, for which there is no host yet.
+func (f *Fixture) Evict(node string) *Fixture {
+	pod := f.Stop(node).pod(node)
+	pod.UID, pod.Started, pod.Problem = pod.UID+"+", false, model.Wait(v1.ReasonUnschedulable, "there is no host yet")
+	return f
+}
+
+// WantApproval has the spec ask for a canary that a person approves.
+func (f *Fixture) WantApproval() *Fixture {
+	f.Desired.Canary.Manual = true
+	return f
+}
+
+// WindowClosed has the spec ask for a window that opens in some days.
+func (f *Fixture) WindowClosed() *Fixture {
+	saturday, _ := schedule.ParseCron("0 2 * * SAT", time.UTC) // It is a valid expression.
+	f.Desired.Windows = schedule.Windows{{Start: saturday, Duration: time.Hour}}
 	return f
 }

@@ -35,7 +35,7 @@ func CanaryOver(c *model.Cluster, set *model.Set) *model.Hold {
 // noCanaryWatched holds all restarts, in every set, while a canary is being watched or has failed.
 func noCanaryWatched(c *model.Cluster) *model.Hold {
 	watched := func(set *model.Set) bool {
-		return (set.Trial().Canary != nil || set.Trial().Failure != nil) && set.Desired != nil && set.Desired.Size > 0
+		return (set.Trial().Canary != nil || set.Trial().Failure != nil) && set.Desired != nil && set.Desired.Size > 0 && !set.Superseded()
 	}
 	i := slices.IndexFunc(c.Sets(), watched)
 	switch {
@@ -45,4 +45,13 @@ func noCanaryWatched(c *model.Cluster) *model.Hold {
 		return model.Wait(v1.ReasonOnTrial, "restarts wait because the change to node set %q has failed", c.Sets()[i].Name)
 	}
 	return CanaryOver(c, c.Sets()[i])
+}
+
+// notSuperseded keeps a template from the rest of its set if the spec has moved on before its canary was over.
+// An approval is for what the spec asks, so this one can get none.
+func notSuperseded(c *model.Cluster, set *model.Set) *model.Hold {
+	if c.Desired.Canary.Wanted() && set.OnTrial() && set.Superseded() {
+		return model.Wait(v1.ReasonAwaitingTurn, "the restarts of node set %q wait until it has the template that the spec now asks for", set.Name)
+	}
+	return nil
 }

@@ -43,15 +43,17 @@ func TestARestartBeginsOnlyInsideAWindow(t *testing.T) {
 	opens("the day after they have gone forward", "2030-03-31 12:00:00", "2030-04-01T00:30:00Z")
 	opens("the day after they have gone back", "2030-10-27 12:00:00", "2030-10-28T01:30:00Z")
 	gate.Holds("the node has only just come back", nightly(t, "2030-01-10 12:00:00").Unready("m-0"), v1.ReasonAwaitingWindow, model.Schedule, "window")
-	gate.Passes("the node stays unready, so that this is a repair", nightly(t, "2030-01-10 12:00:00").Unready("m-0").After(5*time.Minute))
+	gate.Passes("the node stays unready, so that this is a repair", nightly(t, "2030-01-10 12:00:00").WantRestart("m").Try("m").Unready("m-0").After(10*time.Minute))
 }
 
 func TestAnUpgradeGetsItsFirstTemplateInsideAWindow(t *testing.T) {
-	gate := plantest.Check(t, func(c *model.Cluster) *model.Hold { return policy.MayBeginUpgrade(c, c.Set("d")) })
+	gate := plantest.Check(t, func(c *model.Cluster) *model.Hold { return policy.MayBeginUpgrade(c) })
 	noon := func() *plantest.Fixture { return nightly(t, "2030-01-10 12:00:00") }
 	gate.Holds("the window is closed", noon().WantVersion("8.19.1"), v1.ReasonAwaitingWindow, model.Schedule, "window")
 	gate.Passes("the edit leaves the version as it is", noon().WantRestart("d"))
-	gate.Passes("the edit may be a repair", noon().WantVersion("8.19.1").Crash("d-0"))
+	gate.Passes("the edit may be a repair", noon().WantVersion("8.19.1").Crash("d-0").After(10*time.Minute))
+	gate.Holds("a pod has only just failed", noon().WantVersion("8.19.1").Crash("d-0"), v1.ReasonAwaitingWindow, model.Schedule, "window")
+	gate.Holds("a request has timed out", noon().WantVersion("8.19.1").NoMaster(), v1.ReasonAwaitingWindow, model.Schedule, "window")
 }
 
 func TestACanaryHoldsTheRestartsOfEverySet(t *testing.T) {

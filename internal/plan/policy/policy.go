@@ -13,12 +13,26 @@ import (
 )
 
 // MayBeginRestart asks the gates that the user has set up, which need no answer from Elasticsearch. A member
-// that serves no clients is not held, because its restart is a repair.
+// that serves no clients, and will not as it is, is not held, because its restart is a repair.
 func MayBeginRestart(c *model.Cluster, n *model.Node) *model.Hold {
-	if n.StaysUnready(c.Now) {
+	if IsRepair(c, n) {
 		return nil
 	}
-	return cmp.Or(noCanaryWatched(c), InWindow(c))
+	return Open(c, n.Set)
+}
+
+// IsRepair reports whether a node is in trouble that waiting will not end. On a template that has worked, that takes
+// long to tell from an eviction, which must not deliver a change early.
+func IsRepair(c *model.Cluster, n *model.Node) bool {
+	if n.OnLastGood() || (!n.Set.OnTrial() && !n.Outdated()) {
+		return c.DownForLong(n)
+	}
+	return n.HasPodProblem() || n.StaysUnready(c.Now) || c.DownForLong(n)
+}
+
+// Open holds what is planned for a set until a window is open, and no canary is being watched.
+func Open(c *model.Cluster, set *model.Set) *model.Hold {
+	return cmp.Or(noCanaryWatched(c), notSuperseded(c, set), InWindow(c))
 }
 
 // MayRestartNow asks the gates that need the cluster's state. what describes the restart, as the subject of a message.

@@ -15,11 +15,13 @@ func InWindow(c *model.Cluster) *model.Hold {
 	return nil
 }
 
-// MayBeginUpgrade keeps a new version from a set until a window opens, so that the snapshot and the check of
-// deprecations that an upgrade begins with are fresh. If some node is in trouble, the edit may be its repair.
-func MayBeginUpgrade(c *model.Cluster, set *model.Set) *model.Hold {
-	inTrouble := func(n *model.Node) bool { return n.Granted() && !n.Serves() }
-	if c.UpgradeBegun() || !set.Version().Less(c.Desired.Version) || c.Any(inTrouble) {
+// MayBeginUpgrade keeps the spec's version from a cluster that has yet to run it until a window opens, so that the
+// snapshot and the check of deprecations that it begins with are fresh. If a node needs a repair, this edit may be it.
+func MayBeginUpgrade(c *model.Cluster) *model.Hold {
+	if !c.Formed() || !c.HighestVersion().Less(c.Desired.Version) || len(c.Desired.Windows) == 0 ||
+		c.Any(func(n *model.Node) bool {
+			return n.Granted() && IsRepair(c, n) && (n.HasLastingPodProblem() || c.DownForLong(n))
+		}) {
 		return nil
 	}
 	return InWindow(c)

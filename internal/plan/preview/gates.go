@@ -15,7 +15,7 @@ func (w *idealWorld) passGate(next *plan.Plan) bool {
 	c, rollout := model.Read(&w.Observation), next.Rollout
 	var canaries []string
 	for _, set := range c.Sets() {
-		if canary := set.Trial().Canary; canary != nil {
+		if canary := set.Trial().Canary; canary != nil && !set.Superseded() {
 			canaries = append(canaries, canary.Node)
 		}
 	}

@@ -65,6 +65,7 @@ func newIdealWorld(now time.Time, es *v1.Elasticsearch, want *desired.Cluster) *
 			pod.Revision, pod.Version, w.attributes[pod.Name] = m.Revision, esversion.Of(m.Version), m.Attributes
 		} else {
 			w.down[pod.UID], pod.Started, pod.Running, pod.Ready = true, false, false, false
+			pod.OutOfServiceSince = now
 			pod.Problem = &model.Hold{Reason: v1.ReasonImagePullFailed}
 		}
 	}
