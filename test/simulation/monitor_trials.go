@@ -56,6 +56,9 @@ func (m *monitor) hasServed(set, revision string) bool {
 // never given a ready member may replace one that has only for a handover, or where a node cannot go back.
 func (m *monitor) checkContained(old, next *v1.SetGrant) {
 	before, after := old.OnLastGood(), next.OnLastGood()
+	if old.LastGood != nil && next.Revision == before.Revision && m.hasServed(next.Name, next.Revision) {
+		m.trials.served[setRevision{next.Name, next.Revision}] = time.Time{} // going back needs no soak
+	}
 	if old.Size == 0 || next.Size == 0 || before.Revision == after.Revision || m.hasServed(next.Name, after.Revision) || !m.truth.formed {
 		return
 	}

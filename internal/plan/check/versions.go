@@ -97,7 +97,9 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	}
 	first := given[0].Set
 	// The pod that shows it may be in a set that this plan has already corrected.
-	failed := c.Any(func(n *model.Node) bool { return n.HasPodProblem() && n.Pod.Version == first.Version() })
+	failed := c.Any(func(n *model.Node) bool {
+		return (n.CannotPullImage() || (n.HasPodProblem() && n.Pod.Started)) && n.Pod.Version == first.Version()
+	})
 	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() })
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired

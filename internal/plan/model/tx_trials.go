@@ -32,7 +32,8 @@ func (c *Cluster) neverWorked(s *Set) bool {
 	mayWork := func(n *Node) bool {
 		return n.Set == s && (n.AwaitsPod() || (n.HasGrantedTemplate() && !n.HasPodProblem() && !n.StaysUnready(c.Now)))
 	}
-	return !c.Any(mayWork) && c.Any(func(n *Node) bool { return n.Set == s && n.Outdated() && n.Pod.Ready })
+	return !c.Any(mayWork) && c.Any(func(n *Node) bool { return n.Set == s && n.HasGrantedTemplate() }) &&
+		c.Any(func(n *Node) bool { return n.Set == s && n.Outdated() && n.Pod.Ready })
 }
 
 // WithdrawTemplate grants a set its last good template again.
