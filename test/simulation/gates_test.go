@@ -83,7 +83,7 @@ func TestACanaryThatRestartsStallsTheRollUntilItIsTriedAgain(t *testing.T) {
 		s.waitsOnSchedule(v1.ReasonSoaking)
 		s.crash(s.pod("a-1"))
 		s.withoutOperator()
-		s.stalls(v1.ReasonTrialFailed, "a container of the canary "+node("a-1")+" has stopped")
+		s.stalls(v1.ReasonTrialFailed, node("a-1"), "exited with code 137")
 		s.approve()
 		s.Expect(s.waitsOnSchedule(v1.ReasonSoaking).SoakEnds.Time).To(BeTemporally("~", s.now.Add(30*time.Minute), time.Minute))
 		s.Expect(s.restarted()).To(HaveLen(1))
