@@ -51,8 +51,9 @@ func clientsServed(c *model.Cluster, what string, batch []*model.Node, spare int
 // repairWaitsForOthers reports whether an unready pod has a new template, and cannot be restarted before
 // other nodes have been. In an upgrade, it may hold a primary whose replica has no place on the older nodes.
 func repairWaitsForOthers(c *model.Cluster, n *model.Node) bool {
-	return n.Outdated() && !n.RunsDesiredTemplate() &&
-		(LastReplicatedCopy(c, []*model.Node{n}) != nil || quorum.SuccessorLives(c, "", n) != nil)
+	// One of at most two masters restarts whether or not another could be elected.
+	awaitsSuccessor := !quorum.FewMasters(c) && quorum.SuccessorLives(c, "", n) != nil
+	return n.Outdated() && !n.RunsDesiredTemplate() && (LastReplicatedCopy(c, []*model.Node{n}) != nil || awaitsSuccessor)
 }
 
 // TemplateProven reports whether some pod of a set has joined, and is ready, on the granted template.
