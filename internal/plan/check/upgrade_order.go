@@ -63,8 +63,8 @@ func inUpgradeOrder(c *model.Cluster, set *model.Set) *model.Hold {
 // Running masters wait for every other node, since one that is older than all members cannot join again.
 // Other sets do not wait for nodes that are being drained, whose shards may have nowhere else to go.
 func goesBefore(c *model.Cluster, n *model.Node, set *model.Set) bool {
-	// The master role was given to its set, and taken back before its pod got it.
-	neverMaster := !n.Roles().Master() && n.Set.LosesMasterRole()
+	// Its pod is no master and is not to become one, although a lost pod might still come back as one.
+	neverMaster := !n.Roles().Master() && (n.Set.LosesMasterRole() || !n.Set.Roles().Master())
 	switch {
 	case !n.Granted() || (n.Master() && !neverMaster):
 		return false
