@@ -6,52 +6,33 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
-// alarms follows the stalls while the cluster is left to itself. An alarm is raised when a reason begins to
-// stall, which is also when users get a warning event. It is false if that reason stops stalling before anyone
-// has done anything.
-//
-// The stalls that were there before the cluster was left to itself are not judged, because the end of a fault,
-// or the last remedy, may be what ends them.
+// alarms follows the stalls while the cluster is left to itself, after the faults have stopped and after each
+// remedy. An alarm is raised when a reason begins to stall, which is also when users get a warning event. It is
+// false if the cluster then comes to rest without any stall. One that gives way to another stall is not judged,
+// because the status names only the first thing that holds each change, and so may be hiding it.
 type alarms struct {
 	watching bool
+	// earlier holds the stalls that were there when the cluster was left to itself, for as long as their reasons go
+	// on stalling. They raise no alarm, because the end of a fault, or the last remedy, may be what ends them.
+	earlier []v1.Wait
 	// struck names the pods that had not got over a fault when the faults stopped. A stall about one of them is true.
 	struck []string
-	// earlier holds the stalls from before, for as long as their reasons go on stalling.
-	earlier []v1.Wait
-	// raised holds the first stall of each alarm since, and ended those of the alarms that are over.
-	raised, ended []v1.Wait
+	// first is the first alarm, or nil.
+	first *v1.Wait
 }
 
-// watch begins to judge the alarms that are raised from now on.
-func (a *alarms) watch(earlier []v1.Wait) { a.watching, a.earlier = true, earlier }
-
-// note takes in the waits that a pass has reported. Without an answer from the elected master a pass cannot see
-// most stalls, so it ends none.
-func (a *alarms) note(waits []v1.Wait, answered bool) {
-	if !a.watching {
+// note takes in the waits that a pass has reported.
+func (a *alarms) note(waits []v1.Wait) {
+	if !a.watching || a.first != nil {
 		return
 	}
-	known := len(a.raised)
-	for _, w := range waits {
-		switch {
-		case !w.Stalls() || stallsFor(a.earlier, w.Reason) || stallsFor(a.raised, w.Reason):
-		case aboutAPod(w) && slices.Contains(a.struck, nodeInText.FindString(w.Message)):
-			a.earlier = append(a.earlier, w)
-		default:
-			a.raised = append(a.raised, w)
+	a.earlier = slices.DeleteFunc(a.earlier, func(stall v1.Wait) bool { return !stallsFor(waits, stall.Reason) })
+	for i, w := range waits {
+		if w.Stalls() && !stallsFor(a.earlier, w.Reason) && (!aboutAPod(w) || !slices.Contains(a.struck, nodeInText.FindString(w.Message))) {
+			a.first = &waits[i]
+			return
 		}
 	}
-	if !answered {
-		return
-	}
-	over := func(stall v1.Wait) bool { return !stallsFor(waits, stall.Reason) }
-	// A stall that gives way to a new one in the same pass goes on under another reason, and is judged as that.
-	for _, stall := range a.raised {
-		if over(stall) && len(a.raised) == known {
-			a.ended = append(a.ended, stall)
-		}
-	}
-	a.earlier, a.raised = slices.DeleteFunc(a.earlier, over), slices.DeleteFunc(a.raised, over)
 }
 
 func stallsFor(waits []v1.Wait, reason string) bool {
@@ -60,11 +41,8 @@ func stallsFor(waits []v1.Wait, reason string) bool {
 
 // checkNoFalseAlarm is for a cluster that has come to rest.
 func (w *world) checkNoFalseAlarm() {
-	for _, stall := range w.alarms.ended {
-		// A stall that is raised again asks for a person who is needed after all.
-		if !stallsFor(w.status.waits, stall.Reason) {
-			w.violate(ruleNoFalseAlarm, "a person was called for nothing: %s: %v", stall.Reason, stall)
-		}
+	if stall := w.alarms.first; stall != nil && len(w.status.stalls()) == 0 {
+		w.violate(ruleNoFalseAlarm, "a person was called for nothing: %s: %v", stall.Reason, *stall)
 	}
 }
 

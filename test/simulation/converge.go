@@ -81,7 +81,7 @@ func aboutAPod(stall v1.Wait) bool {
 
 // restUnaided leaves the cluster to itself, and judges the alarms that it raises meanwhile.
 func (w *world) restUnaided() {
-	w.alarms.watch(w.status.stalls())
+	w.alarms.watching, w.alarms.earlier = true, w.status.stalls()
 	for range maxEdits {
 		if w.rest(); !w.keepSchedule() {
 			w.checkNoFalseAlarm()

@@ -33,7 +33,7 @@ func (p *pass) finish(outcome *orchestrate.Outcome) {
 		waits = slices.Concat(own, waits)
 	}
 	p.status.waits = p.status.timers.StallOverdue(waits, p.status.waits, outcome.Observation.Now)
-	p.alarms.note(p.status.waits, outcome.Observation.ES != nil)
+	p.alarms.note(p.status.waits)
 
 	phase := v1.PhaseApplyingChanges
 	if p.object.spec.paused {
