@@ -113,13 +113,18 @@ func (w *world) editForNow(change func(*spec)) bool {
 			s.version = wanted.version
 		}
 		for _, set := range interim.sets {
-			switch want, now := wanted.set(set.name), s.set(set.name); {
-			case want == nil:
-				s.remove(set.name)
-			case now != nil && (want.count != set.count || want.scaled != set.scaled || !slices.Equal(want.roles, set.roles)):
-				now.roles, now.count, now.scaled = want.roles, want.count, want.scaled
-			}
+			s.reshape(set, wanted)
 		}
 	})
 	return true
+}
+
+// reshape gives a set the roles and the count that were wanted, or removes it, if a remedy had put others in their place.
+func (s *spec) reshape(interim setSpec, wanted *spec) {
+	switch want, now := wanted.set(interim.name), s.set(interim.name); {
+	case want == nil:
+		s.remove(interim.name)
+	case now != nil && (want.count != interim.count || want.scaled != interim.scaled || !slices.Equal(want.roles, interim.roles)):
+		now.roles, now.count, now.scaled = want.roles, want.count, want.scaled
+	}
 }

@@ -26,6 +26,7 @@ var editRemedies = []remedy{
 	{v1.ReasonBootstrapping, "Keep the old masters in the spec until the cluster has formed, and remove them in a later edit", keepMasters},
 	{v1.ReasonRoleChange, "Put the roles back, add a new set with the roles that you want, and remove this one", replaceSet},
 	{v1.ReasonAwareness, "Put the attribute back in the spec, and remove it once the cluster has a master", keepAttribute},
+	{v1.ReasonAwaitingTurn, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},
 	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
 }
@@ -113,6 +114,34 @@ func (s *spec) keep(g *v1.SetGrant) {
 	s.restore(g.Name, g.Template.Roles, g.Size, false)
 }
 
+func (w *world) keepAllSets(s *spec) {
+	for _, g := range w.kube.object().ledger.Sets {
+		if g.Size > 0 {
+			s.keep(&g)
+		}
+	}
+}
+
+// oneSetAtATime takes back what an edit does to the sets that are there, and asks for it again set by set.
+func oneSetAtATime(w *world, _ stall) bool {
+	wanted := w.kube.object().spec
+	if !w.editIf(w.keepAllSets) {
+		return false
+	}
+	// The edit that is postponed last is made first. Sets that only gain a role have to go before those that lose one.
+	var losing, gaining []func(*spec)
+	for _, set := range w.kube.object().spec.sets {
+		edit := func(s *spec) { s.reshape(set, wanted) }
+		if want := wanted.set(set.name); want != nil && slices.Equal(want.roles, joinRoles(want.roles, set.roles)) {
+			gaining = append(gaining, edit)
+		} else {
+			losing = append(losing, edit)
+		}
+	}
+	w.postponed = slices.Concat(w.postponed, losing, gaining)
+	return true
+}
+
 func keepSet(w *world, s stall) bool {
 	return w.editForNow(func(next *spec) { next.keep(w.kube.object().ledger.Set(strings.Trim(s.blanks[0], `"`))) })
 }
@@ -158,12 +187,5 @@ func repairAlone(w *world, s stall) bool {
 	if p.flaw() == sound || (flawOf(&g.Template) != sound && o.spec.set(p.set).flaw == flawOf(&g.Template)) {
 		return false // This edit is no repair.
 	}
-	keepsRoles := func(s *spec) {
-		for i := range o.ledger.Sets {
-			if o.ledger.Sets[i].Size > 0 {
-				s.keep(&o.ledger.Sets[i])
-			}
-		}
-	}
-	return w.editForNow(func(s *spec) { keepsRoles(s); s.version = w.highestVersion() }) || w.editForNow(keepsRoles)
+	return w.editForNow(func(s *spec) { w.keepAllSets(s); s.version = w.highestVersion() }) || w.editForNow(w.keepAllSets)
 }

@@ -148,5 +148,5 @@ func startOver(w *world, s stall) bool {
 		return true
 	}
 	down := func(p *pod) bool { return p.Roles.Master() && !p.process.answers() }
-	return !slices.ContainsFunc(w.kube.pods.live(), down) && w.editIf(func(s *spec) { s.overrides.NewCluster = "unknown" })
+	return !slices.ContainsFunc(w.kube.pods.live(), down) && giveUpUnknownCluster(w, s)
 }

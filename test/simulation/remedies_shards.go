@@ -25,7 +25,6 @@ var shardRemedies = []remedy{
 	{v1.ReasonRoleChange, addRoom, addRoomForNow},
 	{v1.ReasonRoleChange, letRoomIn, raiseMaxSurge},
 	{v1.ReasonRoleChange, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas", placeReplica},
-	{v1.ReasonRoleChange, "Ask GET /_cluster/allocation/explain what keeps a shard unassigned", nothingToDo},
 	{v1.ReasonLastCopy, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0", placeOrDropReplica},
 	{v1.ReasonHealthRed, "Ask GET /_cluster/allocation/explain what keeps a shard unassigned", func(w *world, _ stall) bool { return w.bringBackPrimaries(w.es.shards) }},
 	{v1.ReasonDataAtRisk, "Open or delete the index", openIndices},

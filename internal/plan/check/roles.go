@@ -42,6 +42,9 @@ func setOutOfVoting(c *model.Cluster, what string, set *model.Set) *model.Hold {
 	voting := func(n *model.Node) bool {
 		return n.Set == set && n.Granted() && (!n.Demoted() || !quorum.OutOfVoting(c, n))
 	}
+	if n := c.Find(func(n *model.Node) bool { return voting(n) && n.Demoted() }); n != nil {
+		return model.Wait(v1.ReasonMasterLeaving, "%s waits for the voting configuration to drop %s", what, n.Name).About(n.Name)
+	}
 	if n := c.Find(voting); n != nil {
 		return model.Wait(v1.ReasonRoleChange, "%s waits until %s is out of voting", what, n.Name).About(n.Name)
 	}

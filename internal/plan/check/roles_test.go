@@ -36,7 +36,7 @@ func TestASetLosesTheMasterRoleOnlyOnceItHasNoVotes(t *testing.T) {
 	}
 	template := ofSet(t, "old", firstTemplateHold)
 	template.Passes("its node is demoted, and has lost its vote", losing().Open(v1.ChangeDemote, "old-0").ExcludeFromVoting("old-0"))
-	template.Holds("its node is demoted, and still votes", losing().Open(v1.ChangeDemote, "old-0"), v1.ReasonRoleChange, model.Time, "c-es-old-0 is out of voting")
+	template.Holds("its node is demoted, and still votes", losing().Open(v1.ChangeDemote, "old-0"), v1.ReasonMasterLeaving, model.Time, "to drop c-es-old-0")
 	template.Holds("only an administrator keeps its node from voting", losing().AdminExcludesFromVoting("old-0"), v1.ReasonRoleChange, model.Time, "is out of voting")
 }
 

@@ -34,3 +34,14 @@ func TestTheRemedyOfAStuckDrain(t *testing.T) {
 	remedy.Is("maxSurge keeps a new data node out", stuck().WantSize("m", 2).Edit(noSurge), "Raise")
 	remedy.Is("another stall may be what keeps it out", stuck().WantSize("m", 2).CannotPull("old-0"), "")
 }
+
+func TestChangesThatWaitForEachOtherStall(t *testing.T) {
+	stalls := plantest.Question(t, func(c *model.Cluster) bool {
+		turn := model.Wait(v1.ReasonAwaitingCapacity, "old nodes stay until the new ones have been added")
+		return explain.Cluster(c, []model.Hold{*turn}, nil).Waits[0].Stalls()
+	})
+	sound := func() *plantest.Fixture { return plantest.New("8.19.0", "m=3[master]", "d=3[data]") }
+	stalls.Is("a node is to leave, and nothing is under way", sound().WantSize("d", 2), true)
+	stalls.Is("a node is starting", sound().WantSize("d", 2).RemovePod("m-0"), false)
+	stalls.Is("the edit takes nothing away", sound(), false)
+}

@@ -43,6 +43,9 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 			waits = append(waits, w)
 		}
 	}
+	if deadlocked(c, waits, now) {
+		waits = append(waits, deadlock())
+	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return seriousness(b) - seriousness(a) })
 	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all)}
 }

@@ -24,7 +24,6 @@ var overdueRemedies = map[string]string{
 	v1.ReasonNoMaster:       "Get a majority of the masters running, and check that they reach each other on port 9300",
 	v1.ReasonUnreachable:    "Check the nodes' logs, and that no network policy keeps the operator from port 9200 on the pods",
 	v1.ReasonHealthRed:      seeExplain,
-	v1.ReasonRoleChange:     seeExplain,
 	v1.ReasonMasterLeaving:  "Read the elected master's log for what keeps the voting configuration from changing",
 	v1.ReasonNodeLeaving:    "Describe the pod and its claims, to see what holds them",
 	v1.ReasonVolumeResizing: "Describe the claim, to see what its storage driver reports",
