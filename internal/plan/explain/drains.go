@@ -47,12 +47,17 @@ func copiesOf(c *model.Cluster, shard esstate.Shard) (copies []esstate.Shard) {
 
 // blockedDrain gives Elasticsearch's reason for keeping a shard on a draining node.
 func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Hold {
-	remedy := cmp.Or(drainRemedies[stuck.Decider], "Add a data node that can take the shard")
-	if stuck.Decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
+	decider := stuck.Decider
+	// Elasticsearch names no decider while no other data node is there. It is known what those that are to come will say.
+	if wanted, _ := dataNodes(c); decider == "" && wanted > 0 && len(copiesOf(c, stuck.Shard)) > int(wanted) {
+		decider = "same_shard"
+	}
+	remedy := cmp.Or(drainRemedies[decider], "Add a data node that can take the shard")
+	if decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
 		remedy += ". If the index has auto_expand_replicas, set that to false first, because before 7.6 it counts the nodes that are leaving"
 	}
 	return model.Wait(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, node, strings.TrimRight(stuck.Explanation, ". ")).
-		Need(model.Person, "%s; or revert the change", cmp.Or(roomRemedy(c, stuck.Shard, stuck.Decider), remedy))
+		Need(model.Person, "%s; or revert the change", cmp.Or(roomRemedy(c, stuck.Shard, decider), remedy))
 }
 
 // dataNodes counts those that the spec asks for, and those of them that are members with their role and their version.
