@@ -30,6 +30,7 @@ func Demote(tx *model.Tx, missing check.Shortfall) {
 	if !tx.Held(check.MayDemote(c, what, n, missing)) {
 		tx.OpenDemotion(n)
 		tx.Announce(v1.ReasonRoleChange, "%s", what)
+		tx.Hold(model.Wait(v1.ReasonMasterLeaving, "%s", what).About(n.Name))
 	}
 }
 
