@@ -81,16 +81,15 @@ func roomHeldBack(c *model.Cluster, shard esstate.Shard) bool {
 // roomRemedy is for a shard that lacks a place only because the spec's data nodes cannot come yet, as when they
 // wait for the very drain that needs them. It is empty for any other shard.
 func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {
-	_, there := dataNodes(c)
-	lacking := len(copiesOf(c, shard)) - int(there)
 	grows := func(set *model.Set) bool { return set.Size() < set.Desired.Size && set.Desired.Template.Roles.Data() }
 	switch {
 	case !roomHeldBack(c, shard):
 	case c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
 		return "Raise spec.updateStrategy.changeBudget.maxSurge, so that the new data nodes can join first"
-	case lacking > 0 && slices.Contains([]string{"", "same_shard", "node_version"}, decider):
+	case slices.Contains([]string{"", "same_shard", "node_version"}, decider):
+		// It is not known which tier the shard is for, so none of the nodes that are there is counted on.
 		return fmt.Sprintf("The data nodes that are to take the shard wait for other changes. "+
-			"Add a node set of %d with only data roles, and remove it once the cluster is ready", lacking)
+			"Add a node set of %d with only data roles, and remove it once the cluster is ready", len(copiesOf(c, shard)))
 	}
 	return ""
 }
