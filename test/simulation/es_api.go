@@ -94,7 +94,11 @@ func (e *elastic) explainDrain(routing *esstate.Routing, node string) {
 			if routing.Stuck == nil {
 				routing.Stuck = map[string]esstate.Stuck{}
 			}
-			routing.Stuck[node] = esstate.Stuck{Shard: listed, Decider: decider, Explanation: "the decider says no"}
+			explanation := "the decider says no"
+			if decider == "awareness" {
+				explanation = "too many copies would share a value of " + e.setting(settingAwareness)
+			}
+			routing.Stuck[node] = esstate.Stuck{Shard: listed, Decider: decider, Explanation: explanation}
 			return
 		}
 		routing.AwaitsReroute = routing.AwaitsReroute || (e.overlooked && e.snapshot == nil && slices.Contains(e.excluded, node))

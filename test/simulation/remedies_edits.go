@@ -182,10 +182,10 @@ func keepAttribute(w *world, _ stall) bool {
 
 // repairAlone takes back what else the edit asks for: other roles, fewer nodes and another version.
 func repairAlone(w *world, s stall) bool {
-	p, o := w.kube.pod(s.blanks[0]), w.kube.object()
-	g := o.ledger.Set(p.set)
-	if p.flaw() == sound || (flawOf(&g.Template) != sound && o.spec.set(p.set).flaw == flawOf(&g.Template)) {
-		return false // This edit is no repair.
+	p, want := w.kube.pod(s.blanks[0]), w.kube.object().spec
+	repairs := p.flaw() != sound && want.set(p.set).flaw != p.flaw()
+	if p.Version.Patch == mistyped {
+		repairs = want.version != p.Version.String()
 	}
-	return w.editForNow(func(s *spec) { w.keepAllSets(s); s.version = w.highestVersion() }) || w.editForNow(w.keepAllSets)
+	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.version = w.highestVersion() }) || w.editForNow(w.keepAllSets))
 }

@@ -77,7 +77,7 @@ func correctImage(w *world, s stall) bool {
 	}
 	meant := map[bool]string{true: v7Patch, false: v8Patch}[p.Version.Major == 7]
 	corrected := w.kube.object().spec.version == p.Version.String() && (w.setVersion(meant) || w.setVersion(w.highestVersion()))
-	return corrected || w.correctSet(s, func(*setSpec) {})
+	return w.correctSet(s, func(*setSpec) {}) || corrected
 }
 
 // correctOrTryAgain is for a canary that has failed. If the edit has no flaw, then a fault was the cause.

@@ -99,7 +99,8 @@ func placeReplica(w *world, s stall) bool {
 	readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
 	unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
 	roomier := w.refusedBy(s, "disk_threshold") && makeDiskRoom(w, s)
-	return fitTier(w, s) || fitReplicas(w, s) || readmitted || unaware || roomier
+	fitted := fitTier(w, s)
+	return fitReplicas(w, s) || fitted || readmitted || unaware || roomier
 }
 
 func placeOrDropReplica(w *world, s stall) bool {
