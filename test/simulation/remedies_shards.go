@@ -98,7 +98,7 @@ func readmitNodes(w *world, _ stall) bool {
 func placeReplica(w *world, s stall) bool {
 	readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
 	unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
-	roomier := w.refusedBy(s, "disk_threshold") && makeDiskRoom(w, s)
+	roomier := w.lacksDiskRoom(s) && makeDiskRoom(w, s)
 	fitted := fitTier(w, s)
 	return fitReplicas(w, s) || fitted || readmitted || unaware || roomier
 }

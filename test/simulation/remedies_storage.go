@@ -45,6 +45,20 @@ func makeDiskRoom(w *world, _ stall) (made bool) {
 	return made
 }
 
+// lacksDiskRoom reports whether a full disk is among the objections of some node to an unassigned copy of a stall's index.
+func (w *world) lacksDiskRoom(s stall) bool {
+	for _, shard := range w.shardsOf(s) {
+		for i := range shard.copies {
+			c := &shard.copies[i]
+			full := func(p *process) bool { return p.data && !shard.on(p) && !w.es.hasRoom(shard, c, p) }
+			if c.node == nil && slices.ContainsFunc(w.es.members, full) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // changeTier adds nodes to the tier of an index if the spec keeps that tier. Otherwise it has the index prefer
 // a tier that the spec keeps, and that has a node with room for shards.
 func changeTier(w *world, s stall) bool {
