@@ -33,6 +33,7 @@ func TestADrainBeginsOnceTheReplacementsHaveJoined(t *testing.T) {
 	noSurge := drain(check.Shortfall{HeldBySurge: true}, 0)
 	noSurge.Passes("maxSurge leaves no room, so one node goes first", smaller())
 	noSurge.Holds("maxSurge leaves no room, and nor does maxUnavailable", smaller().MaxUnavailable(0), v1.ReasonChangeBudget, model.Time, "within maxSurge")
+	noSurge.Passes("the node never had a disk", smaller().MaxUnavailable(0).NeverBound("d-2"))
 }
 
 func TestALeaveGoesPastItsDrainOnlyOnEvidenceThatNoDataGoesWithIt(t *testing.T) {
