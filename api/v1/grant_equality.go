@@ -6,6 +6,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 )
 
+// Equal reports whether two entries of a ledger are the same in every field.
+func (s *SetGrant) Equal(o *SetGrant) bool {
+	// The fields have no names here, so that this stops compiling when one is added.
+	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial}
+	return s.Name == o.Name && s.Grant.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned &&
+		(s.Trial == o.Trial || equality.Semantic.DeepEqual(s.Trial, o.Trial))
+}
+
 // Equal reports whether two grants are the same in every field.
 func (g *Grant) Equal(o *Grant) bool {
 	return g.Sequence == o.Sequence && g.Size == o.Size && g.Revision == o.Revision &&

@@ -47,7 +47,7 @@ func (w *world) noteSpec(o *object) {
 	w.changes++
 	if w.trace != nil {
 		w.nameRevisions(o)
-		w.note("USER", "applies", o.key)
+		w.note("USER", "applies", o.text)
 	}
 }
 

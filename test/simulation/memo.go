@@ -10,7 +10,7 @@ type memo[K comparable, V any] struct {
 }
 
 // memoSize is small enough for the garbage collector to go through the memos quickly.
-const memoSize = 4000
+const memoSize = 8000
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
 	m.mutex.Lock()

@@ -21,8 +21,9 @@ import (
 
 // resolved is what follows from a spec alone. It is shared between histories, so nothing in it is ever changed.
 type resolved struct {
-	key      string
-	manifest *v1.Elasticsearch
+	// outline is the same for all specs that must get the same verdict.
+	text, outline string
+	manifest      *v1.Elasticsearch
 	// desired is nil if the spec makes no sense in any state of the cluster.
 	desired *desired.Cluster
 }
@@ -47,9 +48,9 @@ var (
 var validationOptions = validation.Options{}
 
 func (s *spec) resolve() *resolved {
-	key := s.String()
-	return resolutions.get(key, func() *resolved {
-		r := &resolved{key: key, manifest: s.manifest()}
+	text := s.String()
+	return resolutions.get(text, func() *resolved {
+		r := &resolved{text: text, outline: s.outline(), manifest: s.manifest()}
 		r.desired, _ = desired.Resolve(r.manifest, desired.Inputs{}) // Validation says what is wrong.
 		if r.desired != nil {
 			for i := range r.desired.Sets {
@@ -58,6 +59,18 @@ func (s *spec) resolve() *resolved {
 		}
 		return r
 	})
+}
+
+// outline leaves out of a spec what the commonest edits change, and no rule refuses: the numbers of its configs,
+// and how many nodes a set has beyond the first. Every traced history checks that no rule does.
+func (s *spec) outline() string {
+	outline := s.clone()
+	outline.config = 0
+	for i := range outline.sets {
+		set := &outline.sets[i]
+		set.config, set.count = 0, min(set.count, 1)
+	}
+	return outline.String()
 }
 
 // shareClaims puts equal claims in the same memory, which makes comparing them cheap.
@@ -114,14 +127,14 @@ func (o *object) statusKey(want *desired.Cluster) string {
 func (w *world) verdict(known *memo[verdictKey, field.ErrorList], key verdictKey, validate func() field.ErrorList) field.ErrorList {
 	errs := known.get(key, validate)
 	if w.trace != nil && len(validate()) != len(errs) {
-		panic("the verdict on " + key.spec + " depends on a part of the status that statusKey leaves out")
+		panic("the verdict on " + key.spec + " depends on something that outline or statusKey leaves out")
 	}
 	return errs
 }
 
 // refusals is the webhook's verdict on an edit.
 func (w *world) refusals(old *object, next *resolved) field.ErrorList {
-	key := verdictKey{next.key, old.statusKey(next.desired)}
+	key := verdictKey{next.outline, old.statusKey(next.desired)}
 	errs := w.verdict(&admissions, key, func() field.ErrorList {
 		errs, _ := validation.ValidateUpdate(old.withStatus(old.manifest), old.withStatus(next.manifest), validationOptions)
 		return errs
@@ -136,7 +149,7 @@ func (w *world) refusals(old *object, next *resolved) field.ErrorList {
 // invalidity is the controller's verdict on the stored spec, which the cluster may have moved past since it was admitted.
 func (w *world) invalidity(o *object) field.ErrorList {
 	if last := &w.kube.validated; last.of != o && !w.kube.plannerAlone {
-		last.of, last.errs = o, w.verdict(&revalidations, verdictKey{o.key, o.statusKey(o.desired)}, func() field.ErrorList {
+		last.of, last.errs = o, w.verdict(&revalidations, verdictKey{o.outline, o.statusKey(o.desired)}, func() field.ErrorList {
 			errs, _ := validation.ValidateStored(o.withStatus(o.manifest), validationOptions)
 			return errs
 		})

@@ -98,11 +98,10 @@ func (tx *Tx) Ledger() (ledger *v1.Orchestration, decided bool) {
 	// Every field counts but the sequence, which rises only with a decision.
 	undecided := *ledger
 	undecided.Sequence = recorded.Sequence
-	// Sets that share their memory are skipped by the semantic comparison, which is many times slower.
-	if reflect.DeepEqual(recorded.Sets, undecided.Sets) {
-		undecided.Sets = recorded.Sets
-	}
-	if equality.Semantic.DeepEqual(recorded, &undecided) {
+	// The semantic comparison is many times slower than the others, so it comes last and is spared the sets.
+	sameSets := slices.EqualFunc(recorded.Sets, ledger.Sets, func(a, b v1.SetGrant) bool { return a.Equal(&b) })
+	undecided.Sets = recorded.Sets
+	if sameSets && (reflect.DeepEqual(recorded, &undecided) || equality.Semantic.DeepEqual(recorded, &undecided)) {
 		return recorded, false
 	}
 	return ledger, true
