@@ -48,8 +48,9 @@ func copiesOf(c *model.Cluster, shard esstate.Shard) (copies []esstate.Shard) {
 // blockedDrain gives Elasticsearch's reason for keeping a shard on a draining node.
 func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Hold {
 	decider := stuck.Decider
-	// Elasticsearch names no decider while no other data node is there. It is known what those that are to come will say.
-	if wanted, _ := dataNodes(c); decider == "" && wanted > 0 && len(copiesOf(c, stuck.Shard)) > int(wanted) {
+	// While the other data nodes are missing or older, Elasticsearch does not get as far as counting them.
+	wanted, _ := dataNodes(c)
+	if (decider == "" || decider == "node_version") && wanted > 0 && len(copiesOf(c, stuck.Shard)) > int(wanted) {
 		decider = "same_shard"
 	}
 	remedy := cmp.Or(drainRemedies[decider], "Add a data node that can take the shard")

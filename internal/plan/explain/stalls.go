@@ -73,7 +73,7 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 	switch hold.Reason {
 	case v1.ReasonNoMaster:
 		return true
-	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady:
+	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded:
 		n := c.Node(hold.Subject)
 		return n != nil && !n.Pod.Terminating && !(n.Staying() && n.RunsDesiredTemplate())
 	}
