@@ -28,11 +28,16 @@ func (a *alarms) note(waits []v1.Wait) {
 	}
 	a.earlier = slices.DeleteFunc(a.earlier, func(stall v1.Wait) bool { return !stallsFor(waits, stall.Reason) })
 	for i, w := range waits {
-		if w.Stalls() && !stallsFor(a.earlier, w.Reason) && (!aboutAPod(w) || !slices.Contains(a.struck, nodeInText.FindString(w.Message))) {
+		if w.Stalls() && !stallsFor(a.earlier, w.Reason) && !a.followsFromAFault(w) {
 			a.first = &waits[i]
 			return
 		}
 	}
+}
+
+func (a *alarms) followsFromAFault(stall v1.Wait) bool {
+	return (aboutAPod(stall) || stall.Reason == v1.ReasonPaused) &&
+		slices.ContainsFunc(nodeInText.FindAllString(stall.Message, -1), func(node string) bool { return slices.Contains(a.struck, node) })
 }
 
 func stallsFor(waits []v1.Wait, reason string) bool {

@@ -19,8 +19,8 @@ var claimRemedies = []remedy{
 	{v1.ReasonMasterStorageLost, "Restore the masters' volumes. To give that cluster up and bootstrap an empty one, set the annotation " +
 		v1.AnnotationNewCluster + "=unknown", giveUpUnknownCluster},
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
-	{v1.ReasonUnknownVolumes, "To start on the data in it, set the annotation " + v1.AnnotationAdoptVolumes + "=true. " +
-		"If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
+	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation " +
+		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
 	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. If it was a master, set the annotation " + v1.AnnotationAdoptVolumes + "=true", deleteUnlessJoined},
 }
 
@@ -123,12 +123,20 @@ func giveUpUnknownCluster(w *world, _ stall) bool {
 	return w.editIf(func(s *spec) { s.overrides.NewCluster = "unknown" })
 }
 
-// vouchForClaim relies on the administrator to know whether there has ever been a cluster.
+// vouchForClaim relies on the administrator to know whether there has ever been a cluster, and what it ran.
 func vouchForClaim(w *world, s stall) bool {
 	if w.es.uuid == "" {
 		return giveUpUnknownCluster(w, s)
 	}
-	return adoptVolumes(w, s)
+	return w.editForNow(func(s *spec) {
+		s.overrides.AdoptVolumes = true
+		for _, c := range w.kube.claims.live() {
+			if set := s.set(c.set); set != nil && c.disk.uuid != "" && !c.Stamp.Retired {
+				set.roles = c.disk.roles
+			}
+		}
+		s.goTo(w.kube.highestStamped().String())
+	})
 }
 
 func deleteUnlessJoined(w *world, s stall) bool {

@@ -31,17 +31,23 @@ var editRemedies = []remedy{
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
 }
 
-// correctSpec does what the message of validation says.
-func correctSpec(w *world, s stall) bool {
-	switch {
-	case strings.HasPrefix(s.Message, "spec.version"):
-		return w.setVersion(w.highestVersion())
-	case strings.Contains(s.Message, "this removes the last data node"):
-		return w.addDataSet(1)
-	case strings.Contains(s.Message, "rename the set"):
-		return w.renameSet(w.kube.object().spec.sets[number(setPath.FindStringSubmatch(s.Message)[1])].name)
-	}
-	return false
+// correctSpec does what the messages of validation say, all in one edit, because admission refuses a spec that is half right.
+func correctSpec(w *world, _ stall) bool {
+	sets := w.kube.object().spec.sets
+	return w.editIf(func(s *spec) {
+		for _, wait := range w.status.waits {
+			switch {
+			case wait.Reason != v1.ReasonInvalid:
+			case strings.HasPrefix(wait.Message, "spec.version"):
+				s.goTo(w.highestVersion())
+			case strings.Contains(wait.Message, "this removes the last data node"):
+				s.restore(w.newSetName("room"), dataRoles, 1, false)
+			case strings.Contains(wait.Message, "rename the set"):
+				i := number(setPath.FindStringSubmatch(wait.Message)[1])
+				s.sets[i].name = w.newSetName(sets[i].name)
+			}
+		}
+	})
 }
 
 var setPath = regexp.MustCompile(`^spec\.nodeSets\[(\d+)\]`)
@@ -82,12 +88,22 @@ func (w *world) highestVersion() string {
 	return o.ledger.HighestVersion
 }
 
+// goTo sets the version. On 6.8 admission refuses the roles of the tiers, so their sets get the plain data role.
+func (s *spec) goTo(version string) {
+	s.version = version
+	for i := range s.sets {
+		if version == v6 && s.sets[i].roles.Data() {
+			s.sets[i].roles = joinRoles(s.sets[i].roles, nil)
+		}
+	}
+}
+
 func (w *world) setVersion(version string) bool {
-	return w.editIf(func(s *spec) { s.version = version })
+	return w.editIf(func(s *spec) { s.goTo(version) })
 }
 
 func setVersionForNow(w *world, s stall) bool {
-	return w.editForNow(func(next *spec) { next.version = s.blanks[0] })
+	return w.editForNow(func(next *spec) { next.goTo(s.blanks[0]) })
 }
 
 // restore makes a spec ask for the roles that a set has, and for no fewer nodes.
@@ -187,5 +203,5 @@ func repairAlone(w *world, s stall) bool {
 	if p.Version.Patch == mistyped {
 		repairs = want.version != p.Version.String()
 	}
-	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.version = w.highestVersion() }) || w.editForNow(w.keepAllSets))
+	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.goTo(w.highestVersion()) }) || w.editForNow(w.keepAllSets))
 }
