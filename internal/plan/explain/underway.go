@@ -44,7 +44,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	case c.ES == nil:
 		return false // Only an election can help it.
 	case !n.Joined():
-		return !tooOldToJoin(c, n) || (n.Has(v1.ChangeLeave) && !c.NotExpectedToJoin(n))
+		return !tooOldToJoin(c, n) || n.Outdated() || (n.Has(v1.ChangeLeave) && !c.NotExpectedToJoin(n))
 	}
 	return n.RestartPending() || (n.Staying() && n.Unready() && !unreadyForLong(c, n))
 }
