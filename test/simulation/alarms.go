@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -51,8 +52,8 @@ func (w *world) checkNoFalseAlarm() {
 	}
 }
 
-// hasCrashed reports whether a fault has killed the pod's container, and the pod has not been ready since.
-func (p *pod) hasCrashed() bool {
+// recovering reports whether a pod has not been ready since a fault killed its container, or since the clock leapt.
+func (p *pod) recovering(now time.Time) bool {
 	killed := func(run *process) bool { return run != nil && run.exitCode == exitKilled }
-	return !p.ready() && (killed(p.process) || killed(p.previous))
+	return !p.ready() && (killed(p.process) || killed(p.previous) || now.Sub(p.probedAt) >= time.Minute)
 }

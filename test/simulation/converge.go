@@ -54,7 +54,7 @@ func (w *world) stopFaults() {
 	w.note("-----", "the faults stop")
 	w.alarms.struck = slices.Concat(w.kube.held, w.kube.failingProbes)
 	for _, p := range w.kube.pods.live() {
-		if p.hasCrashed() {
+		if p.recovering(w.now) {
 			w.alarms.struck = append(w.alarms.struck, p.Name)
 		}
 	}
@@ -66,11 +66,11 @@ func (w *world) stopFaults() {
 // checkEnded judges a remedy, once the cluster has come to rest after it. The stall has ended if the status no
 // longer has it, word for word.
 //
-// There is one exception. A corrected spec reaches a pod only when that is safe, so the stall of a pod may go on
-// while another stall says what holds the repair. Its remedy then leaves nothing more to do, and so the history
-// fails unless the remedies of the others end it.
+// The stall of a pod gets longer. A corrected spec reaches the pod only when that is safe, so another stall may
+// hold the repair, and the next pod may have another fault that reads the same. But a remedy that has been
+// followed leaves nothing more to do, so the history still fails unless the stall ends in the course of the others.
 func (w *world) checkEnded(followed v1.Wait) {
-	if stalls := w.status.stalls(); slices.Contains(stalls, followed) && (len(stalls) == 1 || !aboutAPod(followed)) {
+	if !aboutAPod(followed) && slices.Contains(w.status.waits, followed) {
 		w.violate(ruleRemediesWork, "a stall goes on after its remedy was followed: %s: %v", followed.Reason, followed)
 	}
 }

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -25,7 +26,7 @@ var shardRemedies = []remedy{
 	{v1.ReasonRoleChange, addRoom, addRoomForNow},
 	{v1.ReasonRoleChange, letRoomIn, raiseMaxSurge},
 	{v1.ReasonRoleChange, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas", placeReplica},
-	{v1.ReasonLastCopy, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0", placeOrDropReplica},
+	{v1.ReasonLastCopy, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0", dropReplicas},
 	{v1.ReasonHealthRed, "Ask GET /_cluster/allocation/explain what keeps a shard unassigned", func(w *world, _ stall) bool { return w.bringBackPrimaries(w.es.shards) }},
 	{v1.ReasonDataAtRisk, "Open or delete the index", openIndices},
 	{v1.ReasonDataAtRisk, "Bring back the node that has it, or restore or delete the index. To give the data up, add * to the annotation " + v1.AnnotationAcceptDataLoss,
@@ -72,10 +73,10 @@ func (w *world) lowerCopies(shards []*shard, copies int) (lowered bool) {
 	return lowered
 }
 
-// satisfyAwareness removes the zone if the spec has it. The host cannot be removed, so the draining node then stays.
+// satisfyAwareness removes the zone if the stall names it. The host cannot be removed, so the draining node then stays.
 func satisfyAwareness(w *world, s stall) bool {
 	p := w.kube.pod(s.node())
-	return dropAwareness(w, s) || w.editIf(func(next *spec) {
+	return (strings.Contains(s.Message, zoneAttribute) && dropAwareness(w, s)) || w.editIf(func(next *spec) {
 		g := *w.kube.object().ledger.Set(p.set)
 		g.Size, g.Template.Roles = p.ordinal+1, p.Roles
 		next.keep(&g)
@@ -103,9 +104,7 @@ func placeReplica(w *world, s stall) bool {
 	return fitReplicas(w, s) || fitted || readmitted || unaware || roomier
 }
 
-func placeOrDropReplica(w *world, s stall) bool {
-	return placeReplica(w, s) || w.lowerCopies(w.shardsOf(s), 1)
-}
+func dropReplicas(w *world, s stall) bool { return w.lowerCopies(w.shardsOf(s), 1) }
 
 // refusedBy reports whether a decider keeps an unassigned copy, of an index that a stall names, off some node.
 func (w *world) refusedBy(s stall, decider string) bool {
