@@ -31,6 +31,11 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts)}
 }
 
+// mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
+func (s situation) mayBringRoom(c *model.Cluster, shard esstate.Shard) bool {
+	return s.busy || (s.heldElsewhere && roomHeldBack(c, shard))
+}
+
 // judge decides whether a hold is a stall.
 func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	var stalls bool
@@ -39,13 +44,13 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	case model.Person:
 		stalls = !s.busy || !mayBeOvertaken(c, hold)
 	case model.Room:
-		if stuck := stuckShard(c, hold.Subject); stuck != nil && !s.busy && !(s.heldElsewhere && roomHeldBack(c, stuck.Shard)) {
+		if stuck := stuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) {
 			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
 		}
 	case model.AllCopies:
 		shards := c.ES.Routing.Shards
 		shard := shards[slices.IndexFunc(shards, func(shard esstate.Shard) bool { return shard.String() == hold.Subject })]
-		stalls = !s.busy && !shardsMoving(c) && !(s.heldElsewhere && roomHeldBack(c, shard))
+		stalls = !s.mayBringRoom(c, shard) && !shardsMoving(c)
 		hold.Remedy = cmp.Or(roomRemedy(c, shard, ""), hold.Remedy)
 	case model.Primary, model.OtherWork:
 		stalls = !s.busy
@@ -75,7 +80,7 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 		return true
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded:
 		n := c.Node(hold.Subject)
-		return n != nil && !n.Pod.Terminating && !(n.Staying() && n.RunsDesiredTemplate())
+		return n != nil && !n.Pod.Terminating && (!n.Staying() || !n.RunsDesiredTemplate())
 	}
 	return false
 }
