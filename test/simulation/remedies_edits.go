@@ -81,11 +81,14 @@ func resolveDeprecations(w *world, _ stall) bool {
 
 // highestVersion is the one that the status shows, or else the one in the spec.
 func (w *world) highestVersion() string {
-	o := w.kube.object()
-	if o.ledger == nil || o.ledger.HighestVersion == "" {
+	switch o := w.kube.object(); {
+	case o.ledger != nil && o.ledger.HighestVersion != "":
+		return o.ledger.HighestVersion
+	case !o.reported.version.IsZero():
+		return o.reported.version.String()
+	default:
 		return o.spec.version
 	}
-	return o.ledger.HighestVersion
 }
 
 // goTo sets the version. On 6.8 admission refuses the roles of the tiers, so their sets get the plain data role.
