@@ -3,11 +3,13 @@ package simulation
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // Limits that keep a history small.
@@ -119,7 +121,7 @@ func changeConfig(w *world) {
 }
 
 func breakTemplate(w *world) {
-	w.editSet(func(_ *spec, set *setSpec) { set.flaw = pick(w, badImage, badConfig, unschedulable, badProbe) })
+	w.editSet(func(_ *spec, set *setSpec) { set.flaw = pick(w, flaws...) })
 }
 
 func growVolumes(w *world) {
@@ -140,6 +142,32 @@ func upgrade(w *world) {
 			s.version = strings.Replace(s.version, ".99", ".30", 1)
 		}
 	})
+}
+
+// upgradeBadly is an upgrade on which the first node crashes, or runs without joining.
+func upgradeBadly(w *world) {
+	w.edit(func(s *spec) {
+		with := pick(w, badConfig, badConfig, isolated)
+		s.version = map[int]string{6: v7, 7: v8, 8: v8Patch}[esversion.Of(s.version).Major]
+		for i := range s.sets {
+			s.sets[i].flaw = with
+		}
+	})
+}
+
+func changeGates(w *world) { w.edit(w.drawGates) }
+
+func (w *world) drawGates(s *spec) {
+	s.canary, s.windowed = desired.Canary{Soak: pick(w, 0, 30*time.Second, 30*time.Minute), Manual: w.chance(40)}, w.chance(40)
+}
+
+// passGate approves what the status offers, or lets time pass until a soak ends or a window opens.
+func passGate(w *world) {
+	if value := w.outcome.Plan.Rollout.Approve; value != "" {
+		w.approve(value)
+	} else if at := w.outcome.Plan.WakeAt(); at.After(w.now) {
+		w.do("wait", at.Sub(w.now).String())
+	}
 }
 
 func changeAwareness(w *world) {

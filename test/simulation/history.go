@@ -16,10 +16,10 @@ var soundEdits = slices.Concat(
 	weigh(14, resize), weigh(4, addSet), weigh(3, removeSet), weigh(3, renameSet), weigh(8, revert),
 	weigh(2, toggleScaling), weigh(3, scaleNodeSet), weigh(7, changeConfig),
 	weigh(6, upgrade), weigh(4, changeRoles), weigh(3, changeAwareness), weigh(2, changeBudget),
-	weigh(2, growVolumes), weigh(1, togglePause),
+	weigh(2, growVolumes), weigh(1, togglePause), weigh(1, changeGates), weigh(3, passGate),
 )
 
-var events = slices.Concat(soundEdits, weigh(3, breakTemplate),
+var events = slices.Concat(soundEdits, weigh(5, breakTemplate), weigh(1, upgradeBadly),
 	weigh(5, losePod), weigh(1, loseMasters), weigh(2, evictPod), weigh(4, always("drainHosts")), weigh(2, crashProcess),
 	weigh(2, failProbe), weigh(2, cutOff), weigh(4, takeSnapshot), weigh(1, always("restoreVolumes")),
 	weigh(3, holdPod), weigh(2, passTime), weigh(2, always("restartOperator")),
@@ -55,6 +55,9 @@ func (w *world) begin() {
 	w.splitIntoTiers(&s)
 	if w.chance(30) {
 		w.drawPolicies(&s)
+	}
+	if w.chance(20) {
+		w.drawGates(&s)
 	}
 	w.kube.zones, w.kube.fixedVolumes, w.es.deprecated = pick[int32](w, 2, 3, 3), w.chance(20), w.chance(15)
 	w.kube.sharedHosts, w.kube.slowProbes, w.calm = w.chance(30), w.chance(40), w.chance(15)
