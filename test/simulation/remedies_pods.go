@@ -98,6 +98,9 @@ func correctProbe(w *world, s stall) bool { return w.correctFlaw(s, badProbe) }
 // endIsolation corrects the sets of the nodes that a stall names, if their logs show that they reach nobody.
 func endIsolation(w *world, s stall) bool {
 	nodes := nodeInText.FindAllString(s.Message, -1)
+	if s.mayPutSetBack && w.correctFlaw(s, isolated) {
+		return true
+	}
 	return w.connect(func(p *pod) bool { return slices.Contains(nodes, p.Name) })
 }
 

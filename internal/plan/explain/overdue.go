@@ -4,6 +4,7 @@ import (
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 // StallTimeout is how long a wait that should end by itself may last before a person is told to look. That
@@ -11,14 +12,13 @@ import (
 const StallTimeout = 10 * time.Minute
 
 const (
-	seeNodeLog = "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300"
 	seeExplain = "Ask GET /_cluster/allocation/explain what keeps a shard unassigned"
 )
 
 // overdueRemedies has the waits that can be a cause of their own, as opposed to following from another.
 var overdueRemedies = map[string]string{
-	v1.ReasonNodeStarting:  seeNodeLog,
-	v1.ReasonMasterJoining: seeNodeLog,
+	v1.ReasonNodeStarting:  model.SeeNodeLog,
+	v1.ReasonMasterJoining: model.SeeNodeLog,
 	v1.ReasonBootstrapping: "Read the masters' logs, and check that they reach each other on port 9300 and that the operator reaches them on port 9200. " +
 		"To start over with fewer masters, lower their count and set the annotation " + v1.AnnotationNewCluster + "=unknown",
 	v1.ReasonNoMaster:       "Get a majority of the masters running, and check that they reach each other on port 9300",

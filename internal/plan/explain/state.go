@@ -102,6 +102,10 @@ func nodeHolds(c *model.Cluster) (holds []model.Hold) {
 
 func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
+	case n.LockedOut() && c.ES == nil:
+		return nil // clusterHolds says that there is no master
+	case tooOldToJoin(c, n) && n.Granted() && !n.Outdated() && (n.LockedOut() || !n.HasPodProblem()) && (n.Staying() || c.ES.Health == v1.HealthRed):
+		return tooOld(n)
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
 		return n.Pod.Problem.About(n.Name).Need(model.Person, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
 	case n.HasPodProblem():
@@ -114,11 +118,13 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s, not %s", n.Name, n.Member.Version, n.Pod.Version).Need(model.Person, "Make spec.version and the image agree")
 	case n.Staying() && n.Unready():
 		return notReady(c, n)
-	case tooOldToJoin(c, n) && !n.Outdated() && (n.Staying() || c.ES.Health == v1.HealthRed):
-		return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version).
-			Need(model.Person, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
 	}
 	return nil
+}
+
+func tooOld(n *model.Node) *model.Hold {
+	return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version).
+		Need(model.Person, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
 }
 
 func tooOldToJoin(c *model.Cluster, n *model.Node) bool {
@@ -182,7 +188,7 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 		return cmp.Or(cannotForm, model.Wait(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", model.Brief(c.Discovery().InitialMasters)))
 	case quorum.Masterless(c) && !c.Any(keepsState):
 		return check.MasterStorageLost(c)
-	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return n.HasPodProblem() || n.Has(v1.ChangeRestart) }):
+	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return !n.LockedOut() && (n.HasPodProblem() || n.Has(v1.ChangeRestart)) }):
 		return model.Wait(v1.ReasonNoMaster, "every master is running, and none has been elected").Need(model.Person, "Read their logs, which say whose votes are missing")
 	case errors.Is(c.ESError, esstate.ErrNoMaster) || !c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }):
 		return model.Wait(v1.ReasonNoMaster, "no master is elected")

@@ -94,6 +94,7 @@ func (c *Cluster) loadNodes(changes []v1.Change) {
 		}
 	}
 	c.attachObservations()
+	c.noteLockedOut()
 }
 
 func (n *Node) setChanges(change, demotion *v1.Change) {

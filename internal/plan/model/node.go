@@ -58,7 +58,7 @@ func (n *Node) StaysUnready(now time.Time) bool {
 	return n.Unready() && now.Sub(n.Pod.NotReadySince) >= JoinTimeout
 }
 
-// HasPodProblem reports whether Kubernetes has said that the pod cannot start, or cannot stop.
+// HasPodProblem reports whether the pod cannot start or cannot stop, as Kubernetes says, or is LockedOut.
 func (n *Node) HasPodProblem() bool { return n.Pod != nil && n.Pod.Problem != nil }
 
 // HasLastingPodProblem reports whether that has gone on for so long that it needs a person.

@@ -41,7 +41,7 @@ func (c *Cluster) AttemptedVersion(n *Node) (v esversion.Version) {
 
 // FailsAfterAttempt reports whether a node keeps exiting on a lower version than one that may have upgraded its disk.
 func (c *Cluster) FailsAfterAttempt(n *Node) bool {
-	return n.HasPodProblem() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
+	return n.HasPodProblem() && !n.LockedOut() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
 }
 
 // UpgradeChecked reports whether the spec's version was found free of deprecations while it waited for a window.

@@ -15,7 +15,7 @@ func NoteFacts(tx *model.Tx) {
 	tx.NoteVersions()
 	tx.NoteMasterless(quorum.NoneElected(c))
 	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
-		return check.Absent(c, n) || (check.Outside(c, n) && !n.HasPodProblem() && untried(c, n))
+		return check.Absent(c, n) || (check.Outside(c, n) && (n.LockedOut() || !n.HasPodProblem()) && (untried(c, n) || isLate(c, n)))
 	}))
 	if c.ES != nil {
 		if !c.Formed() {
@@ -27,6 +27,11 @@ func NoteFacts(tx *model.Tx) {
 	}
 	noteUnprovisioned(tx)
 	restoreDemotions(tx)
+}
+
+// isLate spares the ledger a write for each node that joins in the usual time.
+func isLate(c *model.Cluster, n *model.Node) bool {
+	return c.Now.Sub(n.Pod.NotReadySince) >= model.JoinTimeout || c.AbsentFor(n) > 0
 }
 
 // untried reports whether a node's pod has a template or a version that has yet to prove itself.

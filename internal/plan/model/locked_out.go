@@ -1,0 +1,27 @@
+package model
+
+import v1 "github.com/shardwright/shardwright/api/v1"
+
+// SeeNodeLog is the remedy for a node that runs and does not join.
+const SeeNodeLog = "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300"
+
+// LockedOut reports whether the node's pod problem is that it runs and cannot get into a cluster.
+func (n *Node) LockedOut() bool {
+	return n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonNodeStarting
+}
+
+// noteLockedOut gives a pod problem to the nodes that have run for long without joining. Kubernetes sees nothing
+// wrong with them, but like a pod that cannot start they are not worth waiting for, and a new template may be
+// their repair. Without a master that can be said only of masters on a template that has never worked.
+func (c *Cluster) noteLockedOut() {
+	masterless := c.ES == nil && c.MasterlessFor() >= outageTime && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() })
+	for _, n := range c.nodes {
+		if !n.Running() || n.HasPodProblem() || n.Member != nil {
+			continue
+		}
+		if (c.ES != nil && c.AbsentFor(n) >= outageTime) || (masterless && n.Master() && n.Set.OnTrial() && !n.OnLastGood()) {
+			n.Pod = new(*n.Pod)
+			n.Pod.Problem = Wait(v1.ReasonNodeStarting, "%s runs, but has not joined the cluster", n.Name).Need(Person, SeeNodeLog)
+		}
+	}
+}
