@@ -28,6 +28,12 @@ func (a *alarms) note(waits []v1.Wait) {
 		return
 	}
 	a.earlier = slices.DeleteFunc(a.earlier, func(stall v1.Wait) bool { return !stallsFor(waits, stall.Reason) })
+	// A drain that is blocked stays so for as long as a window or a canary holds the restarts, which may be days.
+	// The operator is right to say that, even if one of those restarts then happens to make room.
+	if i := slices.IndexFunc(waits, func(w v1.Wait) bool { return w.Reason == v1.ReasonDrainBlocked }); i >= 0 &&
+		!stallsFor(a.earlier, v1.ReasonDrainBlocked) && slices.ContainsFunc(waits, isScheduled) {
+		a.earlier = append(a.earlier, waits[i])
+	}
 	for i, w := range waits {
 		if w.Stalls() && !stallsFor(a.earlier, w.Reason) && !a.followsFromAFault(w) {
 			a.first = &waits[i]
@@ -39,6 +45,10 @@ func (a *alarms) note(waits []v1.Wait) {
 func (a *alarms) followsFromAFault(stall v1.Wait) bool {
 	return (aboutAPod(stall) || stall.Reason == v1.ReasonPaused) &&
 		slices.ContainsFunc(nodeInText.FindAllString(stall.Message, -1), func(node string) bool { return slices.Contains(a.struck, node) })
+}
+
+func isScheduled(w v1.Wait) bool {
+	return slices.Contains([]string{v1.ReasonAwaitingWindow, v1.ReasonSoaking, v1.ReasonAwaitingApproval}, w.Reason)
 }
 
 func stallsFor(waits []v1.Wait, reason string) bool {
