@@ -56,8 +56,10 @@ func (m *monitor) hasServed(set, revision string) bool {
 // never given a ready member may replace one that has only for a handover, or where a node cannot go back.
 func (m *monitor) checkContained(old, next *v1.SetGrant) {
 	before, after := old.OnLastGood(), next.OnLastGood()
-	if old.LastGood != nil && next.Revision == before.Revision && m.hasServed(next.Name, next.Revision) {
-		m.trials.served[setRevision{next.Name, next.Revision}] = time.Time{} // going back needs no soak
+	// Going back needs no soak, and nor does a change that has reached every node that stays.
+	reverted := old.LastGood != nil && next.Revision == before.Revision
+	if (reverted || (old.Trial != nil && next.Trial == nil && m.allOnDesired())) && m.hasServed(next.Name, next.Revision) {
+		m.trials.served[setRevision{next.Name, next.Revision}] = time.Time{}
 	}
 	if old.Size == 0 || next.Size == 0 || before.Revision == after.Revision || m.hasServed(next.Name, after.Revision) || !m.truth.formed {
 		return
@@ -69,6 +71,13 @@ func (m *monitor) checkContained(old, next *v1.SetGrant) {
 	if oneWay && old.LastGood != nil && !m.ranAhead(next.Name, before.Template) {
 		m.violate(ruleBadTemplateStops, "set %s gives up its last good template before any node has run %s", next.Name, after.Revision)
 	}
+}
+
+func (m *monitor) allOnDesired() bool {
+	return !slices.ContainsFunc(m.truth.nodes, func(n nodeTruth) bool {
+		want := m.truth.desired.Set(n.set)
+		return want != nil && n.ordinal < want.Size && n.Revision != want.Revision
+	})
 }
 
 // ranAhead reports whether a node of a set has run with another version or other roles than a template has.

@@ -59,7 +59,7 @@ func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 	from, to := esversion.Of(old.Template.Version), esversion.Of(next.Template.Version)
 	for _, n := range t.nodes {
 		switch {
-		case !n.Started || n.Version == to || (t.formed && esversion.Of(ledger.HighestVersion).Less(n.Version) && !(n.up() && t.answered)):
+		case !n.Started || n.Version == to || (t.formed && n.process.refusal != "") || (t.formed && esversion.Of(ledger.HighestVersion).Less(n.Version) && !(n.up() && t.answered)):
 		case n.set == next.Name && esversion.CheckUpgrade(n.Version, to) != nil:
 			m.violate(ruleUpgradeOrder, "set %s goes to %s although %s has joined on %s", next.Name, to, n.Name, n.Version)
 		case old.Template.Roles.Master() && next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):

@@ -33,6 +33,10 @@ func MayRunVersion(c *model.Cluster, set *model.Set) *model.Hold {
 	if !c.Formed() {
 		return formedOrFailed(c)
 	}
+	// Nor has replacing it with another, in a set whose pods have nothing else to start on.
+	if set.Size() > 0 && highest.Less(set.VersionForLostPods()) && !set.Roles().Master() && set.Version().Major == target.Major {
+		return noThirdVersionGranted(c)
+	}
 	// An upgrade that was taken back too late for some disk goes on where it stopped. That node cannot join before.
 	if c.Any(func(n *model.Node) bool { return c.FailsAfterAttempt(n) && !target.Less(c.AttemptedVersion(n)) }) {
 		return cmp.Or(noThirdVersionGranted(c), inUpgradeOrder(c, set))
@@ -103,7 +107,7 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() })
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired
-		return want == nil || want.Size == 0 || !slices.Equal(n.Set.Roles(), want.Template.Roles)
+		return want == nil || (want.Size == 0 && !c.HasPodThatCannotStart(n.Set)) || !slices.Equal(n.Set.Roles(), want.Template.Roles)
 	}
 	if (failed || contained) && !slices.ContainsFunc(given, keepsItsTemplate) {
 		return nil

@@ -102,10 +102,14 @@ func nodeHolds(c *model.Cluster) (holds []model.Hold) {
 
 func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
-	case n.LockedOut() && c.ES == nil:
+	case n.LockedOut() && c.ES == nil && n.Set.Desired != nil:
 		return nil // clusterHolds says that there is no master
-	case tooOldToJoin(c, n) && n.Granted() && !n.Outdated() && (n.LockedOut() || !n.HasPodProblem()) && (n.Staying() || c.ES.Health == v1.HealthRed):
+	case n.LockedOut() && (n.Outdated() || !n.Granted()):
+		return n.Pod.Problem.About(n.Name).Need(model.Time, "") // it is about to be replaced, or to go
+	case n.LockedOut() && c.TooOldToJoin(n) && (n.Staying() || c.ES.Health == v1.HealthRed):
 		return tooOld(n)
+	case n.LockedOut() && c.TooOldToJoin(n):
+		return nil // it leaves without having to join
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
 		return n.Pod.Problem.About(n.Name).Need(model.Person, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
 	case n.HasPodProblem():
@@ -125,11 +129,6 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 func tooOld(n *model.Node) *model.Hold {
 	return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version).
 		Need(model.Person, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
-}
-
-func tooOldToJoin(c *model.Cluster, n *model.Node) bool {
-	return c.ES != nil && n.Member == nil && n.Running() &&
-		!slices.ContainsFunc(c.ES.Members, func(m esstate.Member) bool { return n.Pod.Version.MayJoin(m.Version) })
 }
 
 func unreadyForLong(c *model.Cluster, n *model.Node) bool {

@@ -35,6 +35,8 @@ func movesClusterOn(step model.Step) bool {
 // nodeOnItsWay reports whether a node is starting or stopping, and has not been at it for too long.
 func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	switch {
+	case n.LockedOut() && c.ES != nil:
+		return n.Outdated() && c.AbsentFor(n) < 2*model.JoinTimeout // Its repair waits for that long.
 	case n.HasLastingPodProblem():
 		return false
 	case n.Effects().Committed:
@@ -44,7 +46,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	case c.ES == nil:
 		return false // Only an election can help it.
 	case !n.Joined():
-		return !tooOldToJoin(c, n) || n.Outdated() || (n.Has(v1.ChangeLeave) && !c.NotExpectedToJoin(n))
+		return true
 	}
 	return n.RestartPending() || (n.Staying() && n.Unready() && !unreadyForLong(c, n))
 }

@@ -1,6 +1,11 @@
 package model
 
-import v1 "github.com/shardwright/shardwright/api/v1"
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
+)
 
 // SeeNodeLog is the remedy for a node that runs and does not join.
 const SeeNodeLog = "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300"
@@ -10,7 +15,14 @@ func (n *Node) LockedOut() bool {
 	return n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonNodeStarting
 }
 
-// noteLockedOut gives a pod problem to the nodes that have run for long without joining. Kubernetes sees nothing
+// TooOldToJoin reports whether a node runs a version that no member lets in.
+func (c *Cluster) TooOldToJoin(n *Node) bool {
+	return c.ES != nil && n.Member == nil && n.Running() &&
+		!slices.ContainsFunc(c.ES.Members, func(m esstate.Member) bool { return n.Pod.Version.MayJoin(m.Version) })
+}
+
+// noteLockedOut gives a pod problem to the nodes that are too old to join, or have run for long without joining.
+// Kubernetes sees nothing
 // wrong with them, but like a pod that cannot start they are not worth waiting for, and a new template may be
 // their repair. Without a master that can be said only of masters on a template that has never worked.
 func (c *Cluster) noteLockedOut() {
@@ -19,7 +31,7 @@ func (c *Cluster) noteLockedOut() {
 		if !n.Running() || n.HasPodProblem() || n.Member != nil {
 			continue
 		}
-		if (c.ES != nil && c.AbsentFor(n) >= outageTime) || (masterless && n.Master() && n.Set.OnTrial() && !n.OnLastGood()) {
+		if (c.ES != nil && c.AbsentFor(n) >= outageTime) || c.TooOldToJoin(n) || (masterless && n.Master() && n.Set.OnTrial() && !n.OnLastGood()) {
 			n.Pod = new(*n.Pod)
 			n.Pod.Problem = Wait(v1.ReasonNodeStarting, "%s runs, but has not joined the cluster", n.Name).Need(Person, SeeNodeLog)
 		}
