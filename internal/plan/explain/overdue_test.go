@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 func TestAWaitThatLastsBecomesAStall(t *testing.T) {
@@ -22,7 +23,7 @@ func TestAWaitThatLastsBecomesAStall(t *testing.T) {
 	g.Expect(timers.StallOverdue(waits("b", "starting"), nil, noon.Add(StallTimeout))).To(noStall, "the count starts again for another node")
 
 	overdue := timers.StallOverdue(waits("b", "in other words"), nil, noon.Add(StallTimeout+time.Minute))
-	g.Expect(overdue).To(HaveExactElements(HaveField("Remedy", seeNodeLog), HaveField("Stalls()", false)))
+	g.Expect(overdue).To(HaveExactElements(HaveField("Remedy", model.SeeNodeLog), HaveField("Stalls()", false)))
 	g.Expect(new(Timers).StallOverdue(waits("b", "in other words"), overdue, noon)).To(Equal(overdue), "a new process keeps the stall")
 	g.Expect(new(Timers).StallOverdue(append(waits("b", ""), waits("c", "")...), overdue, noon)).To(noStall, "and passes it on to no other node")
 	g.Expect(timers.StallOverdue(waits("c", "starting"), overdue, noon.Add(time.Hour))).To(noStall)

@@ -17,7 +17,7 @@ func (n *Node) LockedOut() bool {
 
 // TooOldToJoin reports whether a node runs a version that no member lets in.
 func (c *Cluster) TooOldToJoin(n *Node) bool {
-	return c.ES != nil && n.Member == nil && n.Running() &&
+	return c.ES != nil && len(c.ES.Members) > 0 && n.Member == nil && n.Running() &&
 		!slices.ContainsFunc(c.ES.Members, func(m esstate.Member) bool { return n.Pod.Version.MayJoin(m.Version) })
 }
 
