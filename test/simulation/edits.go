@@ -165,7 +165,7 @@ func (w *world) drawGates(s *spec) {
 func passGate(w *world) {
 	if value := w.outcome.Plan.Rollout.Approve; value != "" {
 		w.approve(value)
-	} else if at := w.outcome.Plan.WakeAt(); at.After(w.now) {
+	} else if at := w.outcome.Plan.WakeAt(); at.After(w.now) && w.outcome.Plan.AtRest() {
 		w.do("wait", at.Sub(w.now).String())
 	}
 }

@@ -45,7 +45,7 @@ func (m *monitor) podCreated(p *pod) {
 func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 	t := &m.truth
 	if len(next.Template.Attributes) < len(old.Template.Attributes) && !t.answered &&
-		slices.ContainsFunc(t.nodes, func(n nodeTruth) bool { return n.set == next.Name && n.Problem != nil }) {
+		slices.ContainsFunc(t.nodes, func(n nodeTruth) bool { return n.set == next.Name && (n.Problem != nil || n.flaw() == isolated) }) {
 		m.blind = true // the attribute may be the very thing that keeps the cluster down
 	}
 	if next.Size == 0 || (old.Size > 0 && old.Template.Version == next.Template.Version) {

@@ -16,8 +16,9 @@ var claimRemedies = []remedy{
 	{v1.ReasonVolumesDisagree, "Put the set back, with any count, and remove it once the cluster runs; or delete its claims", describeClaim},
 	{v1.ReasonVolumesDisagree, "Put the roles back, and change them once the cluster runs", putRolesBack},
 	{v1.ReasonVolumesDisagree, "Put the set back in the spec, and remove it once the cluster is ready", describePods},
-	{v1.ReasonMasterStorageLost, "Restore the masters' volumes. To give that cluster up and bootstrap an empty one, set the annotation " +
-		v1.AnnotationNewCluster + "=unknown", giveUpUnknownCluster},
+	{v1.ReasonMasterStorageLost, "Read the masters' logs for what keeps them from electing one, and restore their volumes if those were lost. " +
+		"To give that cluster up and bootstrap an empty one, set the annotation " +
+		v1.AnnotationNewCluster + "=unknown", connectOrGiveUp},
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
@@ -119,6 +120,10 @@ func adoptVolumes(w *world, _ stall) bool {
 }
 
 // giveUpUnknownCluster is for one that the operator has never seen. No volume of a known cluster is ever lost here.
+func connectOrGiveUp(w *world, s stall) bool {
+	return endIsolationOfMasters(w, s) || giveUpUnknownCluster(w, s)
+}
+
 func giveUpUnknownCluster(w *world, _ stall) bool {
 	return w.editIf(func(s *spec) { s.overrides.NewCluster = "unknown" })
 }

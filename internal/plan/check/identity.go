@@ -31,7 +31,8 @@ func SameCluster(c *model.Cluster) *model.Hold {
 // MasterStorageLost is the hold on a cluster none of whose masters is known to have its state.
 func MasterStorageLost(c *model.Cluster) *model.Hold {
 	return model.Wait(v1.ReasonMasterStorageLost, "no master has a volume known to hold the state of cluster %s", c.UUIDOrUnknown()).
-		Need(model.Person, "Restore the masters' volumes. To give that cluster up and bootstrap an empty one, set the annotation %s=%s", v1.AnnotationNewCluster, c.UUIDOrUnknown())
+		Need(model.Person, "Read the masters' logs for what keeps them from electing one, and restore their volumes if those were lost. "+
+			"To give that cluster up and bootstrap an empty one, set the annotation %s=%s", v1.AnnotationNewCluster, c.UUIDOrUnknown())
 }
 
 // NeverFormed reports whether too few of the initial masters can have run for them to have elected one.

@@ -98,7 +98,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
 	case n == nil || s.busy || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
-	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun():
+	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)):
 		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"
