@@ -120,6 +120,10 @@ func (w *world) startContainer(p *pod) *pod {
 	case p.flaw() == badImage:
 		return w.report(p, cannotPull)
 	}
+	// A crash closes the node's connections, so the master notices it before the kubelet starts the container again.
+	if p.member() {
+		w.es.drop(p.process)
+	}
 	var started *process
 	if why := refusesToStart(p); why != "" {
 		started = &process{name: p.Name, podUID: p.UID, disk: p.disk, version: p.Version, refusal: why, startedAt: w.now}

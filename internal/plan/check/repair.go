@@ -27,7 +27,8 @@ func Down(c *model.Cluster, n *model.Node) bool {
 		return quorum.MastersNeedRepair(c) && n.Pod.Version != n.Set.Version()
 	}
 	// The restart of one of two masters was announced as an outage, and may itself have caused this one.
-	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c))
+	// Its new pod gets time to be seen as a member, because a single request can fail for any reason.
+	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c) && c.ChangeOpenFor(n) >= rejoinTime)
 }
 
 // Absent reports whether a pod that is due to be replaced runs without being a member, although it may have been one a

@@ -55,7 +55,8 @@ func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Ho
 		decider = "same_shard"
 	}
 	// While a tier leaves one node at a time, its other nodes object only that they have a copy already.
-	if decider == "same_shard" && wanted > 0 && wholeTierLeaves(c, c.Node(node)) {
+	elsewhere := func(s esstate.Shard) bool { return s.Node != "" && !wholeTierLeaves(c, c.Node(s.Node)) }
+	if decider == "same_shard" && wanted > 0 && !slices.ContainsFunc(copiesOf(c, stuck.Shard), elsewhere) {
 		decider = "data_tier"
 	}
 	remedy := cmp.Or(drainRemedies[decider], "Add a data node that can take the shard")

@@ -106,10 +106,8 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil // clusterHolds says that there is no master
 	case n.LockedOut() && (n.Outdated() || !n.Granted()):
 		return n.Pod.Problem.About(n.Name).Need(model.Time, "") // it is about to be replaced, or to go
-	case n.LockedOut() && c.TooOldToJoin(n) && n.Staying():
-		return tooOld(n, model.Person)
-	case n.LockedOut() && c.TooOldToJoin(n) && n.Data() && c.ES.Health == v1.HealthRed:
-		return tooOld(n, model.Primary)
+	case n.LockedOut() && c.TooOldToJoin(n) && (n.Staying() || (n.Data() && c.ES.Health == v1.HealthRed)):
+		return tooOld(n)
 	case n.LockedOut() && c.TooOldToJoin(n):
 		return nil // it leaves without having to join
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
@@ -128,9 +126,9 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	return nil
 }
 
-func tooOld(n *model.Node, need model.Need) *model.Hold {
+func tooOld(n *model.Node) *model.Hold {
 	return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version).
-		Need(need, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
+		Need(model.OtherWork, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
 }
 
 func unreadyForLong(c *model.Cluster, n *model.Node) bool {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
@@ -65,7 +66,10 @@ func (tx *Tx) NoteVersions() {
 		}
 	}
 	tx.SetUpgradeChecked(c.UpgradeChecked() && !c.UpgradeBegun())
-	var attempts []v1.UpgradeAttempt
+	// The disk of a node that has left may be kept, and be used again.
+	attempts := slices.DeleteFunc(slices.Clone(c.ledger.UpgradeAttempts), func(a v1.UpgradeAttempt) bool {
+		return c.Node(a.Node) != nil || c.DataClaim(a.Node) == nil
+	})
 	for _, n := range c.nodes {
 		version := c.AttemptedVersion(n)
 		if n.Pod != nil && n.Pod.Started && c.highest.Less(n.Pod.Version) && version.Less(n.Pod.Version) {
@@ -75,5 +79,6 @@ func (tx *Tx) NoteVersions() {
 			attempts = append(attempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String()})
 		}
 	}
+	slices.SortFunc(attempts, func(a, b v1.UpgradeAttempt) int { return strings.Compare(a.Node, b.Node) })
 	c.ledger.UpgradeAttempts = attempts
 }
