@@ -96,7 +96,7 @@ func (c *Cluster) NotExpectedToJoin(n *Node) bool {
 // RepairAwaitsUpgrade reports whether a node cannot start, and gets its repair only together with a version
 // that other nodes must have first.
 func (c *Cluster) RepairAwaitsUpgrade(n *Node) bool {
-	return n.HasLastingPodProblem() && n.Staying() && c.UpgradeBegun() && n.Set.version != c.Desired.Version
+	return n.HasLastingPodProblem() && n.Staying() && (c.UpgradeBegun() || c.FailsAfterAttempt(n)) && n.Set.version != c.Desired.Version
 }
 
 // FalseFirst orders two booleans, for sorting nodes.
