@@ -25,15 +25,16 @@ func TestOperatorUpgrade(t *testing.T) {
 		t.Fatal("E2E_RELEASED_INSTALLER and E2E_CURRENT_INSTALLER must name the installers of both operators: run this test with make e2e")
 	}
 	c := harness.NewCluster(t, "upgrade")
+	createKeys(t, c)
 	t.Cleanup(func() { harness.InstallOperator(t, current) })
 	releasedImage := harness.InstallOperator(t, released)
 
-	c.RunAlone("a drain that the last release began finishes, and no pod restarts", dataNodes(3), func(s *harness.Scenario) {
+	c.RunAlone("a drain that the last release began finishes, and no pod restarts", withKeys(dataNodes(3)), func(s *harness.Scenario) {
 		leaver := s.Nodes("data", 2)
 		createBare(s)
 		release := holdRelocations(s)
 		// Not Edit, which would hold the released webhook to the words of today's planner.
-		s.Apply(dataNodes(2))
+		s.Apply(withKeys(dataNodes(2)))
 		s.Await("the drain", draining)
 		claims := claimUIDs(s)
 
@@ -51,13 +52,14 @@ func TestOperatorUpgrade(t *testing.T) {
 		delete(claims, names.DataClaim(leaver[0]))
 		s.Expect(claimUIDs(s)).To(Equal(claims))
 		s.Consistently(s.Moves, 10*time.Second).Should(BeZero())
+		s.Expect(keystores(s)).To(ConsistOf(names.Keystore(s.Name), names.KeystoreOf(s.Name, s.Get().Status.SecureSettings)))
 	})
 
-	c.RunAlone("the next edit restarts only its own set", dataNodes(2), func(s *harness.Scenario) {
+	c.RunAlone("the next edit restarts only its own set", withKeys(dataNodes(2)), func(s *harness.Scenario) {
 		// This changes nothing unless the scenario runs without the first.
 		harness.InstallOperator(s.T, current)
 		edited := withMaster(harness.Set("data", 2, harness.Config{"node.roles": dataOnly["node.roles"], queueSize: 777}))
-		s.Change(edited, harness.Moves{Restart: s.Nodes("data", 0, 1)})
+		s.Change(withKeys(edited), harness.Moves{Restart: s.Nodes("data", 0, 1)})
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -34,6 +35,8 @@ type Cluster struct {
 
 	t    *testing.T
 	pods *podLog
+	// kills counts, by pod, the restarts of containers that the suite has caused.
+	kills map[types.UID]int32
 	// unsettled is true after a scenario that did not end at Ready; partial, after one that did not run.
 	unsettled, partial bool
 }
@@ -43,7 +46,7 @@ type Cluster struct {
 func NewCluster(t *testing.T, name string) *Cluster {
 	t.Helper()
 	g := NewWithT(t)
-	c := &Cluster{Name: name, Namespace: "e2e-" + name, Kube: Connect(t), t: t}
+	c := &Cluster{Name: name, Namespace: "e2e-" + name, Kube: Connect(t), t: t, kills: map[types.UID]int32{}}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name:   c.Namespace,
 		Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},

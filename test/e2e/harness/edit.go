@@ -90,6 +90,22 @@ func (s *Scenario) Edit(spec v1.ElasticsearchSpec) Moves {
 	return moves
 }
 
+// DryRun asks the API server about a spec, and returns its warnings and its refusal, if any.
+func (s *Scenario) DryRun(spec v1.ElasticsearchSpec) (warnings []string, refusal error) {
+	s.T.Helper()
+	s.persist(func() error {
+		es := s.Get()
+		es.Spec, warnings = *spec.DeepCopy(), nil
+		refusal = s.Kube.Update(context.WithValue(s.T.Context(), warningsKey{}, &warnings), es, client.DryRunAll)
+		if refused(refusal) {
+			return nil
+		}
+		return refusal
+	})
+	s.Logf("the dry run warns: %q, and refuses: %v", warnings, refusal)
+	return warnings, refusal
+}
+
 // Change is Edit, then Settle.
 func (s *Scenario) Change(spec v1.ElasticsearchSpec, want Moves) {
 	s.T.Helper()

@@ -74,7 +74,7 @@ func (s *Scenario) checkMembers(es *v1.Elasticsearch) {
 			s.Violation("Ready, but %s is terminating or no member", pod.Name)
 		}
 		for _, container := range pod.Status.ContainerStatuses {
-			if container.RestartCount > 0 {
+			if container.RestartCount > s.kills[pod.UID] {
 				s.Violation("container %s of %s has crashed", container.Name, pod.Name)
 			}
 		}
