@@ -39,6 +39,9 @@ func ParseCron(expression string, zone *time.Location) (Cron, error) {
 	}
 	parsed, err := cron.ParseStandard(sundayAsZero(expression))
 	if err != nil {
+		if strings.HasPrefix(err.Error(), "failed to parse int") {
+			err = errors.New("a field must hold numbers, or names of three letters such as SAT")
+		}
 		return Cron{}, fmt.Errorf("is not a cron expression (%w): "+form, err)
 	}
 	times, fixed := parsed.(*cron.SpecSchedule)

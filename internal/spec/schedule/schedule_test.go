@@ -39,7 +39,7 @@ func TestOnlyTheLastMissedTimeCounts(t *testing.T) {
 func TestWhatIsNoSchedule(t *testing.T) {
 	for expression, words := range map[string]string{
 		"0 30 1 * * ?": "is not a cron expression", "@every 1h": "gives an interval", "0 0 30 2 *": "does not exist", "CRON_TZ=UTC 0 0 * * *": "timeZone",
-		", 2 * * *": "no time of day", "0 2 * * 8": "is not a cron expression", "0 2 * * 5-7/0": "is not a cron expression",
+		"0 2 * * Saturday": "three letters such as SAT", ", 2 * * *": "no time of day", "0 2 * * 8": "is not a cron expression", "0 2 * * 5-7/0": "is not a cron expression",
 	} {
 		_, err := ParseCron(expression, time.UTC)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(words)), expression)
