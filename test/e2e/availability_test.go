@@ -37,15 +37,13 @@ func stopsAtAPodThatIsNotReady(s *harness.Scenario) {
 	s.Expect(s.Get().Status.Phase).NotTo(Equal(v1.PhaseReady))
 	s.Expect(readyEndpoints(s)).To(Equal(2))
 
-	// With a second master unready, and still a member, evicting either would leave no spare.
-	pods := s.Pods()
-	second := pods[slices.IndexFunc(pods, func(pod *corev1.Pod) bool { return pod.Name != unready[0] })]
+	// A second pod that is lost comes back with the good probe. While the first is unready, no other may be evicted.
+	second := podOtherThan(s, unready[0])
 	s.Expect(s.Kube.Delete(s.T.Context(), second)).To(Succeed())
-	unready = append(unready, second.Name)
-	s.Await("two members that are not ready", func(es *v1.Elasticsearch) bool {
-		return len(slices.DeleteFunc(es.Status.Waits, func(w v1.Wait) bool { return w.Reason != v1.ReasonPodNotReady })) == 2
-	})
-	for _, name := range unready {
+	expectBackUnchanged(s, second)
+	s.Eventually(func() int { return readyEndpoints(s) }).Should(Equal(2))
+	s.AwaitGreen()
+	for _, name := range slices.DeleteFunc(s.Nodes("mixed", 0, 1, 2), func(name string) bool { return name == unready[0] }) {
 		s.Expect(s.Kube.Clientset.PolicyV1().Evictions(s.Namespace).Evict(s.T.Context(), &policyv1.Eviction{
 			ObjectMeta:    metav1.ObjectMeta{Namespace: s.Namespace, Name: name},
 			DeleteOptions: &metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}},

@@ -60,7 +60,7 @@ func soaks(s *harness.Scenario) {
 	s.AwaitGreen()
 	pod := podNamed(s, canary[0])
 	s.KillJVM(pod)
-	s.Expect(s.AwaitStall(v1.ReasonTrialFailed).Message).To(And(ContainSubstring(pod.Name), MatchRegexp(`exit|has stopped, for`)))
+	s.Expect(s.AwaitStall(v1.ReasonTrialFailed).Message).To(And(ContainSubstring(pod.Name), ContainSubstring("exited with code 137")))
 	s.Await("the canary to be back, and its first soak to be over", func(es *v1.Elasticsearch) bool {
 		return es.Status.AvailableNodes == 3 && es.Status.Health == v1.HealthGreen && time.Since(first.Time) > 5*time.Second
 	})
