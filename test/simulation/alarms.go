@@ -28,11 +28,13 @@ func (a *alarms) note(waits []v1.Wait) {
 		return
 	}
 	a.earlier = slices.DeleteFunc(a.earlier, func(stall v1.Wait) bool { return !stallsFor(waits, stall.Reason) })
-	// A drain that is blocked stays so for as long as a window or a canary holds the restarts, which may be days.
-	// The operator is right to say that, even if one of those restarts then happens to make room.
-	if i := slices.IndexFunc(waits, func(w v1.Wait) bool { return w.Reason == v1.ReasonDrainBlocked }); i >= 0 &&
-		!stallsFor(a.earlier, v1.ReasonDrainBlocked) && slices.ContainsFunc(waits, isScheduled) {
-		a.earlier = append(a.earlier, waits[i])
+	// A stall lasts for as long as a window or a canary holds the restarts, which may be days. The operator is right
+	// to report it, even if one of those restarts then happens to end it.
+	scheduled := slices.ContainsFunc(waits, isScheduled)
+	for _, w := range waits {
+		if scheduled && w.Stalls() && !stallsFor(a.earlier, w.Reason) {
+			a.earlier = append(a.earlier, w)
+		}
 	}
 	for i, w := range waits {
 		if w.Stalls() && !stallsFor(a.earlier, w.Reason) && !a.followsFromAFault(w) {

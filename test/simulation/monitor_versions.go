@@ -59,13 +59,21 @@ func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 	from, to := esversion.Of(old.Template.Version), esversion.Of(next.Template.Version)
 	for _, n := range t.nodes {
 		switch {
-		case !n.Started || n.Version == to || (t.formed && n.process.refusal != "") || (t.formed && esversion.Of(ledger.HighestVersion).Less(n.Version) && !(n.up() && t.answered)):
-		case n.set == next.Name && esversion.CheckUpgrade(n.Version, to) != nil:
+		case !n.Started || n.Version == to:
+		case n.set == next.Name && m.knownToHaveJoined(n) && esversion.CheckUpgrade(n.Version, to) != nil:
 			m.violate(ruleUpgradeOrder, "set %s goes to %s although %s has joined on %s", next.Name, to, n.Name, n.Version)
 		case old.Template.Roles.Master() && next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):
 			m.violate(ruleUpgradeOrder, "masters of set %s go to %s before %s has", next.Name, to, n.Name)
 		}
 	}
+}
+
+// knownToHaveJoined reports whether the operator can tell that a node has joined on its pod's version. Before the
+// cluster has formed, starting counts.
+func (m *monitor) knownToHaveJoined(n nodeTruth) bool {
+	t := &m.truth
+	c := t.claim(n.slot)
+	return m.kube.object().clusterUUID == "" || (n.member && t.answered) || (n.serves && !t.answered) || (c != nil && !c.Stamp.Version.Less(n.Version))
 }
 
 // started checks a process as it starts.

@@ -83,7 +83,7 @@ func describeClaim(w *world, s stall) bool {
 	return w.editForNow(func(s *spec) {
 		s.remove(c.set)
 		s.restore(c.set, rolesOf(c), 1, false)
-	})
+	}) || (!w.hasLastCopy(c) && w.discardClaim(c))
 }
 
 // putRolesBack goes by the claim that the stall names. Another of the set's claims may have had other roles, if
