@@ -22,13 +22,15 @@ func Down(c *model.Cluster, n *model.Node) bool {
 		return true
 	case c.ES != nil:
 		return n.Member == nil
+	case n.Master() && n.HasPodProblem() && !n.Pod.Ready:
+		return true // a container that keeps exiting is sometimes seen running
 	case !n.Master():
 		// The masters' repair may come with their new version, which they get only after all other nodes.
 		return quorum.MastersNeedRepair(c) && n.Pod.Version != n.Set.Version()
 	}
 	// The restart of one of two masters was announced as an outage, and may itself have caused this one.
 	// Its new pod gets time to be seen as a member, because a single request can fail for any reason.
-	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c) && (n.HasPodProblem() || c.ChangeOpenFor(n) >= rejoinTime))
+	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c) && c.ChangeOpenFor(n) >= rejoinTime)
 }
 
 // Absent reports whether a pod that is due to be replaced runs without being a member, although it may have been one a

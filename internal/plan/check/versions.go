@@ -49,7 +49,9 @@ func runningVersions(c *model.Cluster) esversion.Running {
 	highest := c.HighestVersion()
 	running := esversion.Running{highest}
 	for _, n := range c.Nodes() {
-		if n.Pod != nil && n.Pod.Version.Less(highest) {
+		// A node that runs a higher version could still join. Going back replaces it, but going on might not come first.
+		mayJoin := n.Running() && (n.LockedOut() || !n.HasPodProblem()) && c.Desired.Version != highest
+		if n.Pod != nil && (n.Pod.Version.Less(highest) || mayJoin) {
 			running = running.With(n.Pod.Version)
 		}
 		for _, next := range [...]esversion.Version{n.Set.Version(), n.Set.VersionForLostPods()} {
