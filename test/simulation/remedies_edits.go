@@ -26,7 +26,7 @@ var editRemedies = []remedy{
 	{v1.ReasonBootstrapping, "Keep the old masters in the spec until the cluster has formed, and remove them in a later edit", keepMasters},
 	{v1.ReasonRoleChange, "Put the roles back, add a new set with the roles that you want, and remove this one", replaceSet},
 	{v1.ReasonAwareness, "Put the attribute back in the spec, and remove it once the cluster has a master", keepAttribute},
-	{v1.ReasonAwaitingTurn, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},
+	{anyReason, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},
 	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
 }

@@ -63,7 +63,11 @@ func makeSchedulable(w *world, s stall) bool {
 
 // correctClass gives the set a new name if it has had a volume, as admission then says when it refuses another class.
 func correctClass(w *world, s stall) bool {
-	return w.correctSet(s, func(set *setSpec) { set.missingClass = false }) || w.correctSet(s, func(set *setSpec) {
+	if w.correctSet(s, func(set *setSpec) { set.missingClass = false }) {
+		return true
+	}
+	s.mayPutSetBack = false // To put a set back under a new name would only add another.
+	return w.correctSet(s, func(set *setSpec) {
 		if set.missingClass {
 			set.name, set.missingClass = w.newSetName(set.name), false
 		}

@@ -11,6 +11,8 @@ import (
 // master, which waits for an upgrade, which waits until the first is no master any more. The operator does not look for such
 // circles. It sees that every wait is for some other change while none is under way, and asks for one thing at a time.
 
+const oneSetAtATime = "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time"
+
 // forOtherChanges has the reasons of the holds that only another change of the operator's can end.
 var forOtherChanges = []string{
 	v1.ReasonAwaitingTurn, v1.ReasonAwaitingCapacity, v1.ReasonChangeBudget, v1.ReasonQuorum,
@@ -29,5 +31,5 @@ func deadlocked(c *model.Cluster, waits []Wait, s situation) bool {
 
 func deadlock() Wait {
 	return waitOf(*model.Wait(v1.ReasonAwaitingTurn, "the changes that the spec asks for wait for each other").
-		Need(model.Person, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time"), true)
+		Need(model.Person, oneSetAtATime), true)
 }

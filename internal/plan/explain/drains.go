@@ -89,11 +89,10 @@ func roomHeldBack(c *model.Cluster, shard esstate.Shard) bool {
 // wait for the very drain that needs them. It is empty for any other shard.
 func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {
 	grows := func(set *model.Set) bool { return set.Size() < set.Desired.Size && set.Desired.Template.Roles.Data() }
-	switch {
-	case !roomHeldBack(c, shard):
-	case c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
+	switch heldBack := roomHeldBack(c, shard); {
+	case (heldBack || decider == "disk_threshold") && c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
 		return "Raise spec.updateStrategy.changeBudget.maxSurge, so that the new data nodes can join first"
-	case slices.Contains([]string{"", "same_shard", "node_version"}, decider):
+	case heldBack && slices.Contains([]string{"", "same_shard", "node_version"}, decider):
 		// It is not known which tier the shard is for, so none of the nodes that are there is counted on.
 		return fmt.Sprintf("The data nodes that are to take the shard wait for other changes. "+
 			"Add a node set of %d with only data roles, and remove it once the cluster is ready", len(copiesOf(c, shard)))

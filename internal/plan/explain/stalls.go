@@ -22,13 +22,16 @@ type situation struct {
 	// heldElsewhere is whether some hold needs a person, or waits for a window or a canary. That hold is then
 	// taken to be the reason why data nodes are missing.
 	heldElsewhere bool
+	// soaking is whether a canary is being watched, after which more pods get their new template by themselves.
+	soaking bool
 }
 
 func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
 	lasts := func(h model.Hold) bool {
 		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule
 	}
-	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts)}
+	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
+	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks)}
 }
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
@@ -42,7 +45,7 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	switch hold.Needs {
 	case model.Time, model.LargerQuorum, model.Schedule:
 	case model.Person:
-		stalls = !s.busy || !mayBeOvertaken(c, hold)
+		stalls = (!s.busy && !s.soaking) || !mayBeOvertaken(c, hold)
 	case model.Room:
 		if stuck := stuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) {
 			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
@@ -52,7 +55,9 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 		shard := shards[slices.IndexFunc(shards, func(shard esstate.Shard) bool { return shard.String() == hold.Subject })]
 		stalls = !s.mayBringRoom(c, shard) && !shardsMoving(c)
 		hold.Remedy = cmp.Or(roomRemedy(c, shard, ""), hold.Remedy)
-	case model.Primary, model.OtherWork:
+	case model.OtherWork:
+		stalls = !s.busy && !s.soaking
+	case model.Primary:
 		stalls = !s.busy
 	case model.Replica:
 		stalls = !s.busy && len(check.Unavailable(c)) == 0 && check.Recovered(c) == nil
@@ -96,8 +101,10 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	}
 	first := holds[0]
 	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
-	case n == nil || s.busy || first.Reason == v1.ReasonAwareness:
+	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
+	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && c.Any((*model.Node).Surplus):
+		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
 	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)):
 		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"
 	default:
