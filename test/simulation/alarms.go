@@ -45,8 +45,12 @@ func (a *alarms) note(waits []v1.Wait) {
 }
 
 func (a *alarms) followsFromAFault(stall v1.Wait) bool {
-	return (aboutAPod(stall) || stall.Reason == v1.ReasonPaused) &&
-		slices.ContainsFunc(nodeInText.FindAllString(stall.Message, -1), func(node string) bool { return slices.Contains(a.struck, node) })
+	// Any other stall is about a pod only if its remedy names one that needs a repair.
+	text := stall.Remedy
+	if aboutAPod(stall) || stall.Reason == v1.ReasonPaused {
+		text = stall.Message
+	}
+	return slices.ContainsFunc(nodeInText.FindAllString(text, -1), func(node string) bool { return slices.Contains(a.struck, node) })
 }
 
 func isScheduled(w v1.Wait) bool {

@@ -140,7 +140,7 @@ func correctWhatTheLogShows(w *world, s stall) bool {
 			w.kube.claims.update(c, func(c *claim) { c.Stamp.Version = written })
 			w.happen("ADMIN", "corrects the version on the claim of", c.Node)
 		}
-		return (esversion.Of(w.kube.object().spec.version).Less(written) && w.setVersion(written.String())) || unstamped
+		return (esversion.Of(w.kube.object().spec.version).Less(written) && w.setVersion(written.String())) || unstamped || w.correctSet(s, func(*setSpec) {})
 	case c.disk.uuid == "":
 		// The disk is two major versions behind, and has never been part of a cluster.
 		w.deletePod("ADMIN", p, "is deleted with its claim")

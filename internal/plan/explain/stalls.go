@@ -93,6 +93,8 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 // heldTemplate gives one reason why a set does not get its new template: the first that is a stall, or else the first.
 // If a pod of the set needs a repair, that one is a stall too, because what it waits for may in turn be waiting for the pod.
 func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation) Wait {
+	// A restart that is under way holds the upgrade by itself, whatever the budget.
+	restarting := c.Any(func(n *model.Node) bool { return n.Set.Name != set && n.Has(v1.ChangeRestart) && !c.RepairAwaitsUpgrade(n) })
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
 	for _, hold := range holds {
 		if w := judge(c, hold, s); w.Stalls() {
@@ -101,7 +103,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	}
 	first := holds[0]
 	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
-	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
+	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness || (first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && restarting):
 		return waitOf(first, false)
 	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && c.Any((*model.Node).Surplus):
 		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.

@@ -71,14 +71,26 @@ func (tx *Tx) NoteVersions() {
 		return c.Node(a.Node) != nil || c.DataClaim(a.Node) == nil
 	})
 	for _, n := range c.nodes {
-		version := c.AttemptedVersion(n)
-		if n.Pod != nil && n.Pod.Started && c.highest.Less(n.Pod.Version) && version.Less(n.Pod.Version) {
-			version = n.Pod.Version
-		}
-		if !version.IsZero() && !n.Joined() {
+		if version := c.attemptOf(n); !version.IsZero() {
 			attempts = append(attempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String()})
 		}
 	}
 	slices.SortFunc(attempts, func(a, b v1.UpgradeAttempt) int { return strings.Compare(a.Node, b.Node) })
 	c.ledger.UpgradeAttempts = attempts
+}
+
+// attemptOf counts a version from the moment that a node is handed it, because its pod may come and go unseen.
+func (c *Cluster) attemptOf(n *Node) esversion.Version {
+	known, none := c.AttemptedVersion(n), esversion.Version{}
+	switch {
+	case n.Set.HandingOver() && n.TrialEntry() != nil && c.highest.Less(n.Set.version) && known.Less(n.Set.version):
+		return n.Set.version
+	case n.Joined() && !n.Has(v1.ChangeRestart), n.Joined() && n.PodReplaced():
+		return none
+	case n.Pod != nil && n.Pod.Started && c.highest.Less(n.Pod.Version) && known.Less(n.Pod.Version):
+		return n.Pod.Version
+	case n.CannotPullImage() && !n.Pod.Started && n.Pod.Version == known:
+		return none
+	}
+	return known
 }

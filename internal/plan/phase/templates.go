@@ -43,7 +43,10 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	case !set.HasLastGood() || set.HandingOver() || !c.InSync(set):
 		return false
 	case set.Superseded():
-		mayWork := c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
+		// A node that runs a higher version without joining has upgraded its disk, and would only be worse off.
+		mayWork := c.Any(func(n *model.Node) bool {
+			return n.Set == set && n.HasGrantedTemplate() && (!n.HasPodProblem() || (n.LockedOut() && set.VersionForLostPods().Less(n.Pod.Version)))
+		})
 		successorIsHeld := policy.MayBeginUpgrade(c) != nil || len(check.MayApplyTemplate(c, set)) > 0
 		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
 	}
