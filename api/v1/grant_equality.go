@@ -9,8 +9,8 @@ import (
 // Equal reports whether two entries of a ledger are the same in every field.
 func (s *SetGrant) Equal(o *SetGrant) bool {
 	// The fields have no names here, so that this stops compiling when one is added.
-	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial}
-	return s.Name == o.Name && s.Grant.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned &&
+	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial, s.Proven}
+	return s.Name == o.Name && s.Grant.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven &&
 		(s.Trial == o.Trial || equality.Semantic.DeepEqual(s.Trial, o.Trial))
 }
 

@@ -77,6 +77,8 @@ type SetGrant struct {
 	Unprovisioned bool `json:"unprovisioned,omitempty"`
 	// Trial is present until the template has proved itself.
 	Trial *Trial `json:"trial,omitempty"`
+	// Proven is true once it has. A ledger from before there were trials has neither.
+	Proven bool `json:"proven,omitempty"`
 }
 
 // Set finds a set's entry. It returns nil if there is none, or no ledger.

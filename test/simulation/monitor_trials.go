@@ -8,6 +8,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
+	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
@@ -84,6 +85,9 @@ func (m *monitor) allOnDesired() bool {
 func (m *monitor) ranAhead(set string, template v1.NodeTemplate) bool {
 	return slices.ContainsFunc(m.truth.nodes, func(n nodeTruth) bool {
 		return n.set == set && n.Started && (n.template.Version != template.Version || !slices.Equal(n.Roles, template.Roles))
+	}) || slices.ContainsFunc(m.es.processes, func(p *process) bool {
+		of, _, _ := names.ParseNode(clusterName, p.name)
+		return of == set && p.member && p.version.String() != template.Version
 	}) || slices.ContainsFunc(m.truth.claims, func(c *claim) bool {
 		return c.set == set && c.Stamp.ClusterUUID != "" && (c.Stamp.Version.String() != template.Version || !slices.Equal(c.Stamp.Roles, template.Roles))
 	})

@@ -62,7 +62,7 @@ func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 		case !n.Started || n.Version == to:
 		case n.set == next.Name && m.knownToHaveJoined(n) && esversion.CheckUpgrade(n.Version, to) != nil:
 			m.violate(ruleUpgradeOrder, "set %s goes to %s although %s has joined on %s", next.Name, to, n.Name, n.Version)
-		case old.Template.Roles.Master() && next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):
+		case old.Template.Roles.Master() && old.OnLastGood().Template.Roles.Master() && next.Template.Roles.Master() && old.Size > 0 && from.Less(to) && n.up() && !n.Roles.Master() && n.Version.Less(to) && !exempt(n):
 			m.violate(ruleUpgradeOrder, "masters of set %s go to %s before %s has", next.Name, to, n.Name)
 		}
 	}

@@ -97,11 +97,18 @@ func readmitNodes(w *world, _ stall) bool {
 
 // placeReplica removes what the explanation of a shard shows to be keeping a replica off the nodes.
 func placeReplica(w *world, s stall) bool {
-	readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
-	unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
-	roomier := w.lacksDiskRoom(s) && makeDiskRoom(w, s)
-	fitted := fitTier(w, s)
-	return fitReplicas(w, s) || fitted || readmitted || unaware || roomier
+	meetObjections := func() bool {
+		readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
+		unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
+		roomier := w.lacksDiskRoom(s) && makeDiskRoom(w, s)
+		return fitTier(w, s) || readmitted || unaware || roomier
+	}
+	met := meetObjections()
+	if !fitReplicas(w, s) {
+		return met
+	}
+	meetObjections() // With fewer copies, each zone may hold fewer, so the explanation is worth a second look.
+	return true
 }
 
 func dropReplicas(w *world, s stall) bool { return w.lowerCopies(w.shardsOf(s), 1) }

@@ -1959,6 +1959,10 @@ spec:
                         name:
                           description: Name is the set's name in the spec.
                           type: string
+                        proven:
+                          description: Proven is true once it has. A ledger from before
+                            there were trials has neither.
+                          type: boolean
                         revision:
                           description: Revision is a digest of the template. A pod
                             with another revision is outdated.
@@ -4036,6 +4040,10 @@ spec:
                         name:
                           description: Name is the set's name in the spec.
                           type: string
+                        proven:
+                          description: Proven is true once it has. A ledger from before
+                            there were trials has neither.
+                          type: boolean
                         revision:
                           description: Revision is a digest of the template. A pod
                             with another revision is outdated.

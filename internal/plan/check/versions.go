@@ -16,7 +16,7 @@ import (
 // MayRunVersion lets a set's pods start on the spec's version.
 func MayRunVersion(c *model.Cluster, set *model.Set) *model.Hold {
 	highest, target := c.HighestVersion(), c.Desired.Version
-	if hold := noVersionAboutToJoin(c); hold != nil || highest.IsZero() {
+	if hold := cmp.Or(noVersionAboutToJoin(c), noFirstPodDue(c)); hold != nil || highest.IsZero() {
 		return hold
 	}
 	running := runningVersions(c)
@@ -125,6 +125,17 @@ func noVersionAboutToJoin(c *model.Cluster) *model.Hold {
 	})
 	if n != nil {
 		return model.Wait(v1.ReasonUpgradeOrder, "waiting to see whether %s joins on %s", n.Name, n.Pod.Version)
+	}
+	return nil
+}
+
+// noFirstPodDue keeps a new cluster from skipping a major version while a master may yet start on the first one.
+func noFirstPodDue(c *model.Cluster) *model.Hold {
+	n := c.Find(func(n *model.Node) bool {
+		return !c.Formed() && n.Granted() && n.Pod == nil && n.Master() && n.Set.Version().Major+1 < c.Desired.Version.Major && len(c.NodeSets[n.Set.Name].Holds) == 0
+	})
+	if n != nil {
+		return model.Wait(v1.ReasonUpgradeOrder, "waiting to see whether %s starts on %s", n.Name, n.Set.Version())
 	}
 	return nil
 }

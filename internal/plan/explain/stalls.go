@@ -94,7 +94,9 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 // If a pod of the set needs a repair, that one is a stall too, because what it waits for may in turn be waiting for the pod.
 func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation) Wait {
 	// A restart that is under way holds the upgrade by itself, whatever the budget.
-	restarting := c.Any(func(n *model.Node) bool { return n.Set.Name != set && n.Has(v1.ChangeRestart) && !c.RepairAwaitsUpgrade(n) })
+	restarting := c.Any(func(n *model.Node) bool {
+		return n.Set.Name != set && n.Has(v1.ChangeRestart) && !c.RepairAwaitsUpgrade(n)
+	})
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
 	for _, hold := range holds {
 		if w := judge(c, hold, s); w.Stalls() {

@@ -127,8 +127,11 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 }
 
 func tooOld(n *model.Node) *model.Hold {
-	return model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version).
-		Need(model.OtherWork, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
+	hold := model.Wait(v1.ReasonUpgradeBlocked, "%s runs %s and cannot join, because every member is newer", n.Name, n.Pod.Version)
+	if n.Staying() && slices.Equal(n.Set.Roles(), n.Set.Desired.Template.Roles) {
+		return hold // whatever keeps the new version from its set says so
+	}
+	return hold.Need(model.OtherWork, "Keep node set %q in the spec, with the roles that it has, until it has been upgraded", n.Set.Name)
 }
 
 func unreadyForLong(c *model.Cluster, n *model.Node) bool {

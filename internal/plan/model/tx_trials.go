@@ -15,9 +15,9 @@ import (
 func (tx *Tx) beginTrial(s *Set) {
 	c, grant, want := tx.cluster, &s.grant, s.Desired
 	good, before := grant.OnLastGood(), s.Trial()
-	proven := (s.HasLastGood() || before.Canary != nil || (!s.OnTrial() && !c.neverWorked(s))) && c.Formed() && s.Size() > 0
+	proven := (s.HasLastGood() || before.Canary != nil || grant.Proven || (!s.OnTrial() && !c.neverWorked(s))) && c.Formed() && s.Size() > 0
 	grant.LastGood, grant.Trial = nil, nil
-	if proven && good.Revision == want.Revision {
+	if grant.Proven = proven && good.Revision == want.Revision; grant.Proven {
 		return
 	}
 	// A node that was down before the last trial says no more about this template than about that one.
@@ -39,14 +39,14 @@ func (c *Cluster) neverWorked(s *Set) bool {
 // WithdrawTemplate grants a set its last good template again.
 func (tx *Tx) WithdrawTemplate(s *Set) {
 	grant := tx.changeGrant(s)
-	grant.Grant, grant.Trial = grant.OnLastGood(), nil
+	grant.Grant, grant.Trial, grant.Proven = grant.OnLastGood(), nil, true
 	s.version = esversion.Of(grant.Template.Version)
 }
 
 // EndTrial records that a set's template has proved itself.
 func (tx *Tx) EndTrial(s *Set) {
 	tx.DropLastGood(s)
-	s.grant.Trial = nil
+	s.grant.Trial, s.grant.Proven = nil, true
 }
 
 // DropLastGood lets every pod that is made from now on have the granted template.

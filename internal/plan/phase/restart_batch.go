@@ -26,8 +26,9 @@ func chooseBatch(tx *model.Tx, outdated []*model.Node) []*model.Node {
 	if len(others) > 0 {
 		batch, hold = rollingBatch(tx, others)
 	}
-	// Masters that restart together go last, unless the others wait for a replica that has no place until the masters are upgraded.
-	if len(batch) == 0 && len(together) > 0 && (hold == nil || hold.Reason == v1.ReasonLastCopy) {
+	// Masters that restart together go last, unless the others wait for a replica that has no place until the masters are upgraded,
+	// or for one of those masters to be ready.
+	if len(batch) == 0 && len(together) > 0 && (hold == nil || hold.Reason == v1.ReasonLastCopy || slices.ContainsFunc(together, func(n *model.Node) bool { return n.StaysUnready(c.Now) })) {
 		batch, hold = together, check.MayRestart(c, together)
 	}
 	if tx.Held(hold) {

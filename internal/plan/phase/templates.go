@@ -42,11 +42,10 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	switch {
 	case !set.HasLastGood() || set.HandingOver() || !c.InSync(set):
 		return false
+	case c.Any(func(n *model.Node) bool { return n.Set == set && set.VersionForLostPods().Less(c.AttemptedVersion(n)) }):
+		return false // That node's disk may have been upgraded, so going back is for the user to decide.
 	case set.Superseded():
-		// A node that runs a higher version without joining has upgraded its disk, and would only be worse off.
-		mayWork := c.Any(func(n *model.Node) bool {
-			return n.Set == set && n.HasGrantedTemplate() && (!n.HasPodProblem() || (n.LockedOut() && set.VersionForLostPods().Less(n.Pod.Version)))
-		})
+		mayWork := c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
 		successorIsHeld := policy.MayBeginUpgrade(c) != nil || len(check.MayApplyTemplate(c, set)) > 0
 		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
 	}

@@ -101,7 +101,8 @@ func EndTrials(tx *model.Tx) {
 	for _, set := range c.Sets() {
 		switch {
 		case !set.OnTrial():
-		case !policy.NeedsCanary(c) || set.Desired == nil || set.Desired.Size == 0:
+		case c.Desired.Canary.Wanted() && (set.Desired == nil || set.Desired.Size == 0): // if it is put back, its canary goes on
+		case !policy.NeedsCanary(c):
 			if provesTemplate(c, set) != nil {
 				tx.EndTrial(set)
 			}

@@ -12,7 +12,7 @@ import (
 // node is left that the change could reach.
 func NeedsCanary(c *model.Cluster) bool {
 	return c.Desired.Canary.Wanted() && c.Any(func(n *model.Node) bool {
-		return n.Staying() && (!n.RunsDesiredTemplate() || n.Set.Superseded())
+		return (n.Staying() && (!n.RunsDesiredTemplate() || n.Set.Superseded())) || (n.Granted() && n.Outdated())
 	})
 }
 
