@@ -60,3 +60,18 @@ func TestAClaimMustSuitManyHosts(t *testing.T) {
 	g.Expect(check(corev1.ReadOnlyMany)).NotTo(BeNil(), "the pods mount the claim for writing")
 	g.Expect(check(corev1.ReadWriteOnce).Message).To(ContainSubstring("all nodes on one host"))
 }
+
+func TestNodesOnTheLastGoodTemplateHaveItsClaims(t *testing.T) {
+	g := NewWithT(t)
+	good := v1.NodeTemplate{Roles: v1.Roles{"data"}, SnapshotClaims: []string{"old"}}
+	next := v1.NodeTemplate{Roles: v1.Roles{"data"}, SnapshotClaims: []string{"new", "old"}}
+	es := &v1.Elasticsearch{Status: v1.ElasticsearchStatus{
+		Nodes: []v1.NodeStatus{{Name: "c-es-d-0", Revision: "good"}, {Name: "c-es-d-1", Revision: "next"}},
+		Orchestration: &v1.Orchestration{Sets: []v1.SetGrant{
+			{Name: "d", Grant: v1.Grant{Size: 2, Revision: "next", Template: next, LastGood: v1.NewLastGood("good", good, next)}},
+		}},
+	}}
+	es.Name = "c"
+	g.Expect(NodesWithoutClaim(es, "old")).To(BeEmpty())
+	g.Expect(NodesWithoutClaim(es, "new")).To(ConsistOf("c-es-d-0"))
+}

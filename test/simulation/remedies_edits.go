@@ -23,7 +23,6 @@ var editRemedies = []remedy{
 	{v1.ReasonUpgradeBlocked, "Set spec.version back to *, and change it again once the cluster is ready", setVersionForNow},
 	{v1.ReasonUpgradeBlocked, "Keep node set * in the spec, with the roles that it has, until it has been upgraded", keepSet},
 	{v1.ReasonUpgradeBlocked, "Keep the old masters in the spec until the upgrade is over, and remove them in a later edit", keepMasters},
-	{v1.ReasonBootstrapping, "Keep the old masters in the spec until the cluster has formed, and remove them in a later edit", keepMasters},
 	{v1.ReasonRoleChange, "Put the roles back, add a new set with the roles that you want, and remove this one", replaceSet},
 	{v1.ReasonAwareness, "Put the attribute back in the spec, and remove it once the cluster has a master", keepAttribute},
 	{anyReason, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},

@@ -180,14 +180,10 @@ func clusterHolds(c *model.Cluster) []model.Hold {
 }
 
 func whyNoAnswer(c *model.Cluster) *model.Hold {
-	var cannotForm *model.Hold
-	if !c.Formed() {
-		cannotForm = quorum.Of(c).CannotForm()
-	}
 	keepsState := func(n *model.Node) bool { return n.Master() && n.Claim != nil && n.Claim.Stamped() && c.Owns(n.Claim) }
 	switch {
-	case cannotForm != nil || (!c.Formed() && c.Bootstrapping()):
-		return cmp.Or(cannotForm, model.Wait(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", model.Brief(c.Discovery().InitialMasters)))
+	case !c.Formed() && c.Bootstrapping():
+		return model.Wait(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", model.Brief(c.Discovery().InitialMasters))
 	case quorum.Masterless(c) && !c.Any(keepsState):
 		return check.MasterStorageLost(c)
 	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return !n.LockedOut() && (n.HasPodProblem() || n.Has(v1.ChangeRestart)) }):

@@ -53,8 +53,6 @@ type upgrades interface {
 	VersionCounts(n *model.Node) bool
 	// NeedsBootstrapList reports whether masters that have elected nobody will do so once they have a list.
 	NeedsBootstrapList() bool
-	// CannotForm says why the initial masters will never form the cluster, if the protocol is the cause.
-	CannotForm() *model.Hold
 }
 
 // bookkeeping keeps the protocol's part of the ledger and of the cluster settings. Only a phase has the Tx to call it with.

@@ -89,6 +89,5 @@ func (voting) MayUpgradeMasters(*model.Set) ([]*model.Set, *model.Hold) { return
 func (voting) MustRestartWithOthers(*model.Node) bool                   { return false }
 func (voting) VersionCounts(*model.Node) bool                           { return true }
 func (voting) NeedsBootstrapList() bool                                 { return false }
-func (voting) CannotForm() *model.Hold                                  { return nil }
 func (voting) BeforeJoin(*model.Tx, *model.Set)                         {}
 func (voting) BeforeWithdrawal(*model.Tx, *model.Node)                  {}

@@ -126,11 +126,3 @@ func stuckInMigration(c *model.Cluster) bool {
 
 // NeedsBootstrapList is for masters that all stopped at once, and came back on 7 with no master of 6.8 to take over from.
 func (p zen1) NeedsBootstrapList() bool { return !p.c.Any(isZen1Master) }
-
-func (p zen1) CannotForm() *model.Hold {
-	if Masterless(p.c) && p.migrating() && p.c.Any(func(n *model.Node) bool { return isZen1Master(n) && !n.Staying() }) {
-		return model.Wait(v1.ReasonBootstrapping, "the initial masters cannot form the cluster while only some of them run 6.8").
-			Need(model.Person, "Keep the old masters in the spec until the cluster has formed, and remove them in a later edit")
-	}
-	return nil
-}

@@ -86,12 +86,3 @@ func TestMastersThatLoseTheirQuorumHalfWayAreStuck(t *testing.T) {
 	needsList.Is("all have come back on 7, and so need a bootstrap list", migrating(3).RollOut("m").NoMasterFor(time.Minute), true)
 	needsList.Is("one still runs 6.8, so a list would not help", migrating(3).Replace("m-2").Replace("m-1").NoMasterFor(time.Minute), false)
 }
-
-func TestInitialMastersOnTwoProtocolsCannotFormACluster(t *testing.T) {
-	mixed := func() *plantest.Fixture {
-		return plantest.New("6.8.23", "a=1[master]", "b=1[master]").WantVersion("7.17.0").RollOut("a").Bootstrapping().NoMasterFor(time.Minute)
-	}
-	form := plantest.Check(t, func(c *model.Cluster) *model.Hold { return quorum.Of(c).CannotForm() })
-	form.Passes("the master on 6.8 is going to be upgraded", mixed())
-	form.Holds("the spec has dropped the master on 6.8", mixed().WantNoSet("b"), v1.ReasonBootstrapping, model.Person, "only some of them run 6.8")
-}
