@@ -60,7 +60,8 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	case model.Primary:
 		stalls = !s.busy
 	case model.Replica:
-		stalls = !s.busy && len(check.Unavailable(c)) == 0 && check.Recovered(c) == nil
+		// A node that is down has a stall of its own, unless it is only waiting for its repair.
+		stalls = !s.busy && check.Recovered(c) == nil && !slices.ContainsFunc(check.Unavailable(c), func(n *model.Node) bool { return !n.Set.Superseded() })
 	case model.Copy:
 		stalls = !s.busy && check.Recovered(c) == nil
 	case model.Votes:
@@ -93,9 +94,8 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 // heldTemplate gives one reason why a set does not get its new template: the first that is a stall, or else the first.
 // If a pod of the set needs a repair, that one is a stall too, because what it waits for may in turn be waiting for the pod.
 func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation) Wait {
-	// A restart that is under way holds the upgrade by itself, whatever the budget.
-	restarting := c.Any(func(n *model.Node) bool {
-		return n.Set.Name != set && n.Has(v1.ChangeRestart) && !c.RepairAwaitsUpgrade(n)
+	budgetHolds := slices.ContainsFunc(holds, func(h model.Hold) bool {
+		return h.Reason == v1.ReasonChangeBudget || (h.Reason == v1.ReasonAwaitingTurn && check.LockHolder(c, nil) == nil)
 	})
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
 	for _, hold := range holds {
@@ -105,11 +105,14 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	}
 	first := holds[0]
 	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
-	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness || (first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && restarting):
+	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
 	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && c.Any((*model.Node).Surplus):
 		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
 	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)):
+		if !budgetHolds {
+			return waitOf(first, false) // whatever holds the upgrade says so
+		}
 		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"

@@ -45,7 +45,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return true
 	case c.ES == nil:
 		return false // Only an election can help it.
-	case !n.Joined():
+	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n):
 		return true
 	}
 	return n.RestartPending() || (n.Staying() && n.Unready() && !unreadyForLong(c, n))
@@ -61,7 +61,7 @@ func endsByItself(c *model.Cluster, hold model.Hold) bool {
 	case hold.Needs != model.Time:
 		return false
 	}
-	return hold.Reason == v1.ReasonRecovering || hold.Reason == v1.ReasonMasterLeaving
+	return hold.Reason == v1.ReasonRecovering || hold.Reason == v1.ReasonMasterLeaving || (hold.Reason == v1.ReasonDeprecations && c.ES != nil)
 }
 
 // allocationPending reports whether Elasticsearch has yet to look for a place for some shard.

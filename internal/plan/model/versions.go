@@ -83,7 +83,7 @@ func (tx *Tx) NoteVersions() {
 func (c *Cluster) attemptOf(n *Node) esversion.Version {
 	known, none := c.AttemptedVersion(n), esversion.Version{}
 	switch {
-	case n.Set.HandingOver() && n.TrialEntry() != nil && c.highest.Less(n.Set.version) && known.Less(n.Set.version):
+	case n.Set.HandingOver() && n.TrialEntry() != nil && c.highest.Less(n.Set.version) && known.IsZero():
 		return n.Set.version
 	case n.Joined() && !n.Has(v1.ChangeRestart), n.Joined() && n.PodReplaced():
 		return none

@@ -45,7 +45,9 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	case c.Any(func(n *model.Node) bool { return n.Set == set && set.VersionForLostPods().Less(c.AttemptedVersion(n)) }):
 		return false // That node's disk may have been upgraded, so going back is for the user to decide.
 	case set.Superseded():
-		mayWork := c.Any(func(n *model.Node) bool { return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() })
+		mayWork := c.Any(func(n *model.Node) bool {
+			return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() && c.AbsentFor(n) < model.JoinTimeout
+		})
 		successorIsHeld := policy.MayBeginUpgrade(c) != nil || len(check.MayApplyTemplate(c, set)) > 0
 		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
 	}
