@@ -20,5 +20,5 @@ func QueryToDecide(o *model.Observation) esstate.Query {
 	draining := c.Filter(func(n *model.Node) bool {
 		return n.Data() && (n.Effects().MovesShards || n.Set.LosesShards() || n.NextPodDropsShards())
 	})
-	return esstate.Query{Routing: true, Draining: model.Names(draining), Deprecations: check.NeedsDeprecations(c)}
+	return esstate.Query{Routing: true, Draining: model.Names(draining), Leaving: model.Names(c.Filter((*model.Node).Surplus)), Deprecations: check.NeedsDeprecations(c)}
 }

@@ -29,7 +29,7 @@ func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 		}
 	}
 	if query.Routing {
-		cluster.Routing = e.routing(query.Draining)
+		cluster.Routing = e.routing(query)
 	}
 	if query.Deprecations {
 		cluster.Deprecations = &esstate.Deprecations{}
@@ -42,7 +42,7 @@ func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 	return cluster
 }
 
-func (e *elastic) routing(draining []string) *esstate.Routing {
+func (e *elastic) routing(query esstate.Query) *esstate.Routing {
 	routing := &esstate.Routing{Shards: make([]esstate.Shard, 0, 2*len(e.shards))}
 	if e.snapshot != nil {
 		routing.Snapshots = []esstate.Snapshot{e.snapshot.Snapshot}
@@ -62,14 +62,14 @@ func (e *elastic) routing(draining []string) *esstate.Routing {
 			if c.target != nil {
 				listed.Target = c.target.name
 			}
-			if slices.Contains(draining, listed.Node) {
+			if slices.Contains(query.Draining, listed.Node) {
 				listed.Bytes = s.bytes
 			}
 			routing.Shards = append(routing.Shards, listed)
 		}
 	}
-	for _, node := range draining {
-		e.explainDrain(routing, node)
+	for _, node := range query.Draining {
+		e.explainDrain(routing, node, query.Leaving)
 	}
 	return routing
 }
@@ -78,7 +78,7 @@ func (e *elastic) routing(draining []string) *esstate.Routing {
 const explainedPerNode = 3
 
 // explainDrain asks, as the client does, why the first few shards stay on a node off which none is moving.
-func (e *elastic) explainDrain(routing *esstate.Routing, node string) {
+func (e *elastic) explainDrain(routing *esstate.Routing, node string, leaving []string) {
 	if slices.ContainsFunc(routing.Shards, func(s esstate.Shard) bool { return s.Node == node && s.State == esstate.Relocating }) {
 		return
 	}
@@ -90,7 +90,7 @@ func (e *elastic) explainDrain(routing *esstate.Routing, node string) {
 		asked++
 		s := e.shards[slices.IndexFunc(e.shards, func(s *shard) bool { return s.index == listed.Index && s.number == listed.Number })]
 		c := &s.copies[slices.IndexFunc(s.copies, func(c shardCopy) bool { return c.node != nil && c.node.name == node })]
-		if decider, stuck := e.explain(s, c); stuck {
+		if decider, stuck := e.explain(s, c, leaving); stuck {
 			if routing.Stuck == nil {
 				routing.Stuck = map[string]esstate.Stuck{}
 			}

@@ -146,8 +146,8 @@ func (e *elastic) ignoresWatermarks() bool {
 }
 
 // stuck names the decider that keeps a copy from leaving its node, and reports whether one does. As in the
-// client, the nodes that are draining have no say.
-func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
+// client, the nodes that are draining or are to leave have no say.
+func (e *elastic) stuck(s *shard, c *shardCopy, leaving []string) (decider string, stuck bool) {
 	if !c.active || c.target != nil || !slices.Contains(e.excluded, c.node.name) {
 		return "", false
 	}
@@ -155,7 +155,7 @@ func (e *elastic) stuck(s *shard, c *shardCopy) (decider string, stuck bool) {
 		switch refusal := e.refusal(s, c, p); {
 		case refusal == "":
 			return "", false
-		case refusal == "no_node" || (slices.Contains(e.excluded, p.name) && !slices.Contains(e.monitor.adminExcluded, p.name)) || p == c.node:
+		case refusal == "no_node" || (slices.Contains(e.excluded, p.name) && !slices.Contains(e.monitor.adminExcluded, p.name)) || p == c.node || slices.Contains(leaving, p.name):
 		case decider == "" || slices.Index(nearestFirst, refusal) < slices.Index(nearestFirst, decider):
 			decider = refusal
 		}

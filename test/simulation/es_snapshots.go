@@ -42,8 +42,8 @@ func (e *elastic) pinned(s *shard, c *shardCopy) bool {
 }
 
 // explain is what the allocation explain API says of a copy that stays on an excluded node.
-func (e *elastic) explain(s *shard, c *shardCopy) (decider string, stuck bool) {
-	if decider, stuck = e.stuck(s, c); !stuck && e.pinned(s, c) && slices.Contains(e.excluded, c.node.name) {
+func (e *elastic) explain(s *shard, c *shardCopy, leaving []string) (decider string, stuck bool) {
+	if decider, stuck = e.stuck(s, c, leaving); !stuck && e.pinned(s, c) && slices.Contains(e.excluded, c.node.name) {
 		return esstate.DeciderSnapshot, true
 	}
 	return decider, stuck

@@ -16,10 +16,10 @@ const explainedPerNode = 3
 
 // fillDrains adds sizes, and why shards are not moving. No safety rests on either, so a failure leaves them out
 // rather than holding up the drain that they describe.
-func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *esstate.Cluster, draining []string) {
+func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *esstate.Cluster, query esstate.Query) {
 	ids := map[string]string{}
 	for _, member := range cluster.Members {
-		if slices.Contains(draining, member.Name) {
+		if slices.Contains(query.Draining, member.Name) {
 			ids[member.Name] = member.ID
 		}
 	}
@@ -35,7 +35,7 @@ func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *essta
 		for _, shard := range lingering(routing.Shards, node) {
 			why := c.explain(ctx, master, shard, ids[node])
 			routing.AwaitsReroute = routing.AwaitsReroute || why.movable()
-			if stuck, ok := why.stuck(shard, draining); ok {
+			if stuck, ok := why.stuck(shard, slices.Concat(query.Draining, query.Leaving)); ok {
 				if routing.Stuck == nil {
 					routing.Stuck = map[string]esstate.Stuck{}
 				}

@@ -54,7 +54,7 @@ func (e explanation) movable() bool { return e.CanRemain == "no" && e.CanMove ==
 
 // stuck reports whether the shard must leave its node and has nowhere to go. Being throttled, or
 // waiting for information, is not stuck, unless it is a snapshot that throttles the move.
-func (e explanation) stuck(shard esstate.Shard, draining []string) (esstate.Stuck, bool) {
+func (e explanation) stuck(shard esstate.Shard, leaving []string) (esstate.Stuck, bool) {
 	if e.CanRemain != "no" {
 		return esstate.Stuck{}, false
 	}
@@ -64,7 +64,7 @@ func (e explanation) stuck(shard esstate.Shard, draining []string) (esstate.Stuc
 	if e.CanMove != "no" || e.hasTaker() {
 		return esstate.Stuck{}, false
 	}
-	telling := e.mostTelling(draining)
+	telling := e.mostTelling(leaving)
 	// The disk decider ends with the free space of the moment, which would rewrite the status on every pass.
 	text, _, _ := strings.Cut(telling.Explanation, ", actual ")
 	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: oneLine(text)}, true
@@ -93,11 +93,11 @@ func (e explanation) hasTaker() bool {
 
 // mostTelling returns the main objection of the node that comes closest to taking the shard. So a full
 // disk in the right tier is named before the nodes of another tier, or those that hold a copy already.
-func (e explanation) mostTelling(draining []string) decision {
+func (e explanation) mostTelling(leaving []string) decision {
 	var objections []decision
 	for _, node := range e.Nodes {
 		refusals := slices.DeleteFunc(node.Deciders, func(d decision) bool { return d.Decision != "NO" })
-		if len(refusals) > 0 && !slices.Contains(draining, node.Name) {
+		if len(refusals) > 0 && !slices.Contains(leaving, node.Name) {
 			objections = append(objections, slices.MaxFunc(refusals, byDistance))
 		}
 	}

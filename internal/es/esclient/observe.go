@@ -60,7 +60,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		return nil, fmt.Errorf("the cluster state from %s %w", master.Node, err)
 	}
 	if query.Routing && len(query.Draining) > 0 {
-		c.fillDrains(ctx, master, cluster, query.Draining)
+		c.fillDrains(ctx, master, cluster, query)
 	}
 	if query.Deprecations {
 		cluster.Deprecations = c.deprecations(ctx, master)

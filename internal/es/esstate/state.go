@@ -44,6 +44,8 @@ type Query struct {
 	Routing bool
 	// Draining names the nodes for which to fill in Shard.Bytes and Routing.Stuck.
 	Draining []string
+	// Leaving names the nodes that are to be drained later. Why they cannot take a shard is of no interest.
+	Leaving []string
 	// Deprecations fetches Cluster.Deprecations.
 	Deprecations bool
 }

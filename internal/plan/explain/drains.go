@@ -9,7 +9,6 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/model"
-	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // drainRemedies says what to do about each of Elasticsearch's allocation deciders.
@@ -54,11 +53,6 @@ func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Ho
 	if (decider == "" || decider == "node_version") && wanted > 0 && len(copiesOf(c, stuck.Shard)) > int(wanted) {
 		decider = "same_shard"
 	}
-	// While a tier leaves one node at a time, its other nodes object only that they have a copy already.
-	elsewhere := func(s esstate.Shard) bool { return s.Node != "" && !wholeTierLeaves(c, c.Node(s.Node)) }
-	if decider == "same_shard" && wanted > 0 && !slices.ContainsFunc(copiesOf(c, stuck.Shard), elsewhere) {
-		decider = "data_tier"
-	}
 	remedy := cmp.Or(drainRemedies[decider], "Add a data node that can take the shard")
 	if decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
 		remedy += ". If the index has auto_expand_replicas, set that to false first, because before 7.6 it counts the nodes that are leaving"
@@ -98,13 +92,4 @@ func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {
 			"Add a node set of %d with only data roles, and remove it once the cluster is ready", len(copiesOf(c, shard)))
 	}
 	return ""
-}
-
-// wholeTierLeaves reports whether a node is only in tiers of which the spec keeps no node.
-func wholeTierLeaves(c *model.Cluster, n *model.Node) bool {
-	return n != nil && !slices.Contains(n.Roles(), "data") && !slices.ContainsFunc(c.Desired.Sets, func(set desired.Set) bool {
-		return set.Size > 0 && slices.ContainsFunc(set.Template.Roles, func(role string) bool {
-			return role == "data" || (strings.HasPrefix(role, "data") && slices.Contains(n.Roles(), role))
-		})
-	})
 }

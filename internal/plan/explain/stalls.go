@@ -79,11 +79,15 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 }
 
 // mayBeOvertaken reports whether a hold that needs a person is about something that the operator's own work
-// can end: the lack of a master, or a pod that the spec no longer wants as it is.
+// can end: the lack of a master, an earlier upgrade that holds the next, or a pod that the spec no longer wants as it is.
 func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 	switch hold.Reason {
 	case v1.ReasonNoMaster:
 		return true
+	case v1.ReasonUpgradeBlocked:
+		return c.HighestVersion().Less(c.Desired.Version) && c.Any(func(n *model.Node) bool {
+			return n.Pod != nil && n.Pod.Version.Less(c.HighestVersion())
+		})
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded:
 		n := c.Node(hold.Subject)
 		return n != nil && !n.Pod.Terminating && (!n.Staying() || !n.RunsDesiredTemplate())

@@ -104,6 +104,8 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
 	case n.LockedOut() && c.ES == nil && n.Set.Desired != nil:
 		return nil // clusterHolds says that there is no master
+	case n.LockedOut() && c.ES == nil:
+		return withSetPutBack(n, model.OtherWork)
 	case n.LockedOut() && (n.Outdated() || !n.Granted()):
 		return n.Pod.Problem.About(n.Name).Need(model.Time, "") // it is about to be replaced, or to go
 	case n.LockedOut() && c.TooOldToJoin(n) && (n.Staying() || (n.Data() && c.ES.Health == v1.HealthRed)):
@@ -111,7 +113,7 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 	case n.LockedOut() && c.TooOldToJoin(n):
 		return nil // it leaves without having to join
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
-		return n.Pod.Problem.About(n.Name).Need(model.Person, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
+		return withSetPutBack(n, model.Person)
 	case n.HasPodProblem():
 		return n.Pod.Problem.About(n.Name)
 	case !n.Granted():
@@ -124,6 +126,11 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return notReady(c, n)
 	}
 	return nil
+}
+
+// withSetPutBack is the problem of a pod whose set has left the spec.
+func withSetPutBack(n *model.Node, need model.Need) *model.Hold {
+	return n.Pod.Problem.About(n.Name).Need(need, "%s. If that takes a change to node set %q, put the set back in the spec", n.Pod.Problem.Remedy, n.Set.Name)
 }
 
 func tooOld(n *model.Node) *model.Hold {

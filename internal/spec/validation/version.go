@@ -88,7 +88,8 @@ func (c *check) history() {
 	if err := esversion.CheckUpgrade(highest, c.version); err != nil {
 		c.refuse(versionPath, "%v", err)
 	} else if !lowest.IsZero() && (esversion.Running{highest}).With(lowest).WouldBeThird(c.version) {
-		c.refuse(versionPath, "the upgrade from %s to %s is under way, and at most two versions may run: keep %s until it is done", lowest, highest, highest)
+		// The status can be out of date, so a version that is already stored is left to the planner, which holds it too.
+		c.refuseNew(versionPath, c.spec.Version, "the upgrade from %s to %s is under way, and at most two versions may run: keep %s until it is done", lowest, highest, highest)
 	} else if c.version.Major != highest.Major || c.version.Minor != highest.Minor {
 		// Elastic maintains several lines at once, so only within one line does a higher number mean a later date.
 		c.warn(versionPath, "Elastic supports an upgrade only to a release with a later date: check in the release notes that %s came out after %s", c.version, highest)
