@@ -47,7 +47,7 @@ func TestARestartBeginsOnlyInsideAWindow(t *testing.T) {
 }
 
 func TestAnUpgradeGetsItsFirstTemplateInsideAWindow(t *testing.T) {
-	gate := plantest.Check(t, func(c *model.Cluster) *model.Hold { return policy.MayBeginUpgrade(c) })
+	gate := plantest.Check(t, policy.MayBeginUpgrade)
 	noon := func() *plantest.Fixture { return nightly(t, "2030-01-10 12:00:00") }
 	gate.Holds("the window is closed", noon().WantVersion("8.19.1"), v1.ReasonAwaitingWindow, model.Schedule, "window")
 	gate.Passes("the edit leaves the version as it is", noon().WantRestart("d"))
