@@ -76,6 +76,8 @@ func holdsNoData(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
 	case !n.Joined() && (n.Member != nil || !c.NotExpectedToJoin(n)):
 		return model.Wait(v1.ReasonDraining, "%s is to leave: waiting for it to join, so that it can be shown to be empty", n.Name)
+	case !n.Data() && !n.Joined() && n.Claim != nil && n.Claim.MayHoldData() && (!n.Claim.Stamped() || n.Claim.Stamp.Roles.Data()):
+		return AllDataAccountedFor(c, n) // Shards from a time when it had the data role may be why it does not start.
 	case !n.Data():
 		return nil
 	case !excludedFromAllocation(c, n):

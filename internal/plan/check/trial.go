@@ -28,6 +28,9 @@ func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
 	}
+	if n.OnLastGood() && c.FailsAfterAttempt(n) {
+		return nil // its disk has been upgraded, so it can start on nothing else
+	}
 	return noneInDoubt(c, func(m *model.Node) bool {
 		return m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n)))
 	})

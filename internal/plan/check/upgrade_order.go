@@ -43,7 +43,9 @@ func setRank(set *model.Set) int {
 // inUpgradeOrder holds a set until those before it have been upgraded.
 func inUpgradeOrder(c *model.Cluster, set *model.Set) *model.Hold {
 	masters := setRank(set) == rankMaster
-	if set.Size() == 0 && !masters {
+	// The order of the tiers is not worth a missing primary, which the new template may bring back.
+	repairsRed := c.UpgradeBegun() && c.ES != nil && c.ES.Health == v1.HealthRed && set.Roles().Data() && c.HasPodThatCannotStart(set)
+	if (set.Size() == 0 || repairsRed) && !masters {
 		return nil
 	}
 	if n := c.Find(func(n *model.Node) bool { return goesBefore(c, n, set) && !upgraded(c, n) }); n != nil && c.Any(func(n *model.Node) bool { return awaitsVersion(c, n) }) {

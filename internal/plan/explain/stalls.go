@@ -102,13 +102,15 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 		return h.Reason == v1.ReasonChangeBudget || (h.Reason == v1.ReasonAwaitingTurn && check.LockHolder(c, nil) == nil)
 	})
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
+	n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) })
 	for _, hold := range holds {
-		if w := judge(c, hold, s); w.Stalls() {
+		// A primary that is missing is most likely on the very node that needs the repair.
+		if w := judge(c, hold, s); w.Stalls() && (n == nil || hold.Needs != model.Primary) {
 			return w
 		}
 	}
 	first := holds[0]
-	switch n := c.Find(func(n *model.Node) bool { return n.Set.Name == set && needsRepair(c, n) }); {
+	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
 	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && c.Any((*model.Node).Surplus):

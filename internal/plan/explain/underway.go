@@ -44,7 +44,8 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	case !n.Running() || n.HasPodProblem():
 		return true
 	case c.ES == nil:
-		return false // Only an election can help it.
+		// Only an election can help it, or the template that it gets once it counts as locked out.
+		return n.Master() && n.Set.OnTrial() && n.Set.Superseded() && quorum.NoneElected(c) && c.MasterlessFor() < model.MastersLockedOutAfter
 	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n):
 		return true
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
@@ -9,6 +10,9 @@ import (
 
 // SeeNodeLog is the remedy for a node that runs and does not join.
 const SeeNodeLog = "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300"
+
+// MastersLockedOutAfter is how long masters on a template that has never worked may run without electing one of them.
+const MastersLockedOutAfter = 5 * time.Minute
 
 // LockedOut reports whether the node's pod problem is that it runs and cannot get into a cluster.
 func (n *Node) LockedOut() bool {
@@ -26,7 +30,7 @@ func (c *Cluster) TooOldToJoin(n *Node) bool {
 // wrong with them, but like a pod that cannot start they are not worth waiting for, and a new template may be
 // their repair. Without a master that can be said only of masters on a template that has never worked.
 func (c *Cluster) noteLockedOut() {
-	masterless := c.ES == nil && c.MasterlessFor() >= outageTime && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() })
+	masterless := c.ES == nil && c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() })
 	for _, n := range c.nodes {
 		if !n.Running() || n.HasPodProblem() || n.Member != nil {
 			continue

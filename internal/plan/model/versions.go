@@ -13,7 +13,15 @@ import (
 
 // MayHaveJoined reports whether a node's pod is a member, or answers requests while no master can say whether it is.
 func (c *Cluster) MayHaveJoined(n *Node) bool {
-	return n.Joined() || (c.ES == nil && n.Pod != nil && n.Pod.Running && n.Pod.Ready) || (n.Member != nil && n.Pod != nil && n.Member.PodUID == n.Pod.UID)
+	switch {
+	case n.Pod == nil:
+		return false
+	case c.ES != nil:
+		return n.Member != nil && n.Member.PodUID == n.Pod.UID
+	}
+	// A mistaken probe must not hide a node that has long been running among masters that elect nobody.
+	keepsRunning := c.MasterlessFor() > 0 && c.Now.Sub(n.Pod.NotReadySince) >= JoinTimeout && (n.LockedOut() || !n.HasPodProblem())
+	return n.Pod.Running && (n.Pod.Ready || keepsRunning)
 }
 
 // JoinedVersion is the highest version on which a node has joined, or may have. In a cluster that has yet to form, starting counts.

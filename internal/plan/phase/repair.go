@@ -22,7 +22,9 @@ func Repair(tx *model.Tx) {
 		if !getsGranted {
 			next = n.Set.VersionForLostPods()
 		}
-		if (!getsGranted && (n.OnLastGood() || n.Set.HandingOver())) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
+		// A node that has got as far as running has upgraded its disk, and only the user may take that back.
+		upgraded := next.Less(n.Pod.Version) && n.Running() && (n.LockedOut() || !n.HasPodProblem())
+		if (!getsGranted && (n.OnLastGood() || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
 			continue
 		}
 		// Until all of this is written, the next pod would not be the one that is meant.

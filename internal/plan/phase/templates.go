@@ -42,8 +42,8 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	switch {
 	case !set.HasLastGood() || set.HandingOver() || !c.InSync(set):
 		return false
-	case c.Any(func(n *model.Node) bool { return n.Set == set && set.VersionForLostPods().Less(c.AttemptedVersion(n)) }):
-		return false // That node's disk may have been upgraded, so going back is for the user to decide.
+	case c.Any(func(n *model.Node) bool { return n.Set == set && likelyUpgraded(c, n) }):
+		return false // Going back is then for the user to decide.
 	case set.Superseded():
 		mayWork := c.Any(func(n *model.Node) bool {
 			return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() && c.AbsentFor(n) < model.JoinTimeout
@@ -55,6 +55,13 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 	// An upgrade that has missed its window begins again in the next, with a fresh snapshot.
 	missedWindow := set.Version() != set.VersionForLostPods() && set.Trial().Failure == nil && policy.MayBeginUpgrade(c) != nil
 	return (leaving || missedWindow) && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
+}
+
+// likelyUpgraded reports whether a node has had a higher version than the last good one, and is not seen to exit on it.
+func likelyUpgraded(c *model.Cluster, n *model.Node) bool {
+	attempted := c.AttemptedVersion(n)
+	exits := n.HasPodProblem() && !n.LockedOut() && n.Pod.Started && n.Pod.Version == attempted
+	return n.Set.VersionForLostPods().Less(attempted) && !exits
 }
 
 func applyTemplate(tx *model.Tx, set *model.Set) {

@@ -52,7 +52,11 @@ func noteTrialNodes(tx *model.Tx, set *model.Set) {
 		stillDown := n.TrialEntry().WasDown != "" && n.Pod != nil && !n.OnLastGood() && !n.Serves()
 		return n.Granted() && (n.TriesTemplate() || stillDown)
 	})
-	stray := c.Find(func(n *model.Node) bool { return n.Set == set && n.Granted() && n.Stray() })
+	// Without a last good template, that matters only while the set has nodes that serve on an earlier one.
+	protects := set.HasLastGood() || c.Any(func(n *model.Node) bool { return n.Set == set && n.Outdated() && n.Serves() })
+	stray := c.Find(func(n *model.Node) bool {
+		return protects && n.Set == set && n.Granted() && n.HasGrantedTemplate() && n.TrialEntry() == nil
+	})
 	if stray != nil && set.Trial().Failure == nil && !c.Any(func(n *model.Node) bool { return n.Set == set && n.TriesTemplate() }) {
 		tx.AddToTrial(stray, "")
 	}
