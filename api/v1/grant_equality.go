@@ -6,8 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 )
 
-// Equal reports whether two entries of a ledger are the same in every field.
-func (s *SetGrant) Equal(o *SetGrant) bool {
+// SameEntry reports whether two entries of a ledger are the same in every field. Equal compares only their grants.
+func (s *SetGrant) SameEntry(o *SetGrant) bool {
 	// The fields have no names here, so that this stops compiling when one is added.
 	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial, s.Proven}
 	return s.Name == o.Name && s.Grant.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven &&

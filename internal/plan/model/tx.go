@@ -99,7 +99,7 @@ func (tx *Tx) Ledger() (ledger *v1.Orchestration, decided bool) {
 	undecided := *ledger
 	undecided.Sequence = recorded.Sequence
 	// The semantic comparison is many times slower than the others, so it comes last and is spared the sets.
-	sameSets := slices.EqualFunc(recorded.Sets, ledger.Sets, func(a, b v1.SetGrant) bool { return a.Equal(&b) })
+	sameSets := slices.EqualFunc(recorded.Sets, ledger.Sets, func(a, b v1.SetGrant) bool { return a.SameEntry(&b) })
 	undecided.Sets = recorded.Sets
 	if sameSets && (reflect.DeepEqual(recorded, &undecided) || equality.Semantic.DeepEqual(recorded, &undecided)) {
 		return recorded, false
