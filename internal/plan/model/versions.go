@@ -11,7 +11,7 @@ import (
 // A version can be taken back until a node has joined on it. One that exits at a setting that it does not
 // know has not touched its disk. One that gets further has, but the rest of the cluster can do without it.
 
-// MayHaveJoined reports whether a node's pod is a member, or answers requests while no master can say whether it is.
+// MayHaveJoined reports whether a node's pod is a member, or is up while no master can say whether it is.
 func (c *Cluster) MayHaveJoined(n *Node) bool {
 	switch {
 	case n.Pod == nil:

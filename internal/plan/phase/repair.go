@@ -7,8 +7,8 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/policy"
 )
 
-// Repair replaces pods that are down with pods of another template. It opens no change, and waits for no
-// gate: such a pod serves nobody, and the other template may be just what it needs.
+// Repair replaces pods that are down with pods of another template. It opens no change and needs no
+// lock: such a pod serves nobody, and the other template may be just what it needs.
 func Repair(tx *model.Tx) {
 	c := tx.Cluster()
 	repairRefused(tx)

@@ -2,7 +2,7 @@
 //
 // A check in package check says whether an action is safe for the cluster. A gate says whether this is a good
 // moment for it. Gates are asked before a restart is granted, and once more just before its pod is deleted.
-// They never hold a repair, and never stop a restart half-way. Like a check, a gate cannot write.
+// They never hold the repair of a lasting fault, and never stop a restart half-way. Like a check, a gate cannot write.
 package policy
 
 import (
