@@ -1,9 +1,11 @@
 package check
 
 import (
+	"errors"
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
@@ -22,7 +24,7 @@ func Down(c *model.Cluster, n *model.Node) bool {
 		return true
 	case c.ES != nil:
 		return n.Member == nil
-	case n.Master() && n.HasPodProblem() && !n.Pod.Ready:
+	case n.Master() && n.HasPodProblem() && !n.Pod.Ready && errors.Is(c.ESError, esstate.ErrNoMaster):
 		return true // a container that keeps exiting is sometimes seen running
 	case !n.Master():
 		// The masters' repair may come with their new version, which they get only after all other nodes.

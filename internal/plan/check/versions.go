@@ -73,13 +73,18 @@ func atMostTwoVersions(running esversion.Running, target esversion.Version) *mod
 
 // NoThirdVersionRunning holds a set that a rebuilt ledger would give the spec's template in the middle of another upgrade.
 func NoThirdVersionRunning(c *model.Cluster) *model.Hold {
-	var others esversion.Running
+	var staying, all esversion.Running
 	for _, pod := range c.Pods {
-		if pod.Running && !pod.Terminating && pod.Version != c.Desired.Version {
-			others = others.With(pod.Version)
+		if pod.Running && pod.Version != c.Desired.Version {
+			if all = all.With(pod.Version); !pod.Terminating {
+				staying = staying.With(pod.Version)
+			}
 		}
 	}
-	return atMostTwoVersions(others, c.Desired.Version)
+	if hold := atMostTwoVersions(staying, c.Desired.Version); hold != nil || !all.WouldBeThird(c.Desired.Version) {
+		return hold
+	}
+	return model.Wait(v1.ReasonUpgradeOrder, "%s would be a third version until the pods that are stopping have gone", c.Desired.Version)
 }
 
 // formedOrFailed lets a new version be the repair of a cluster that does not form. One that is merely

@@ -88,7 +88,7 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 		return c.HighestVersion().Less(c.Desired.Version) && c.Any(func(n *model.Node) bool {
 			return n.Pod != nil && n.Pod.Version.Less(c.HighestVersion())
 		})
-	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded:
+	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded, v1.ReasonNodeStarting:
 		n := c.Node(hold.Subject)
 		return n != nil && !n.Pod.Terminating && (!n.Staying() || !n.RunsDesiredTemplate())
 	}
