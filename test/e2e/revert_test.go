@@ -54,6 +54,7 @@ func TestRevertedUpgrade(t *testing.T) {
 		s.Expect(s.Moves()).To(Equal(harness.Moves{Restart: node}))
 		s.Proceed()
 
+		s.ExpectOutage() // the upgrade ends with the restart of the only master
 		s.Apply(harness.Spec(harness.Version8, mixed, data))
 		s.Settle(harness.Moves{Restart: append(node, s.Nodes("mixed", 0)...)})
 	})

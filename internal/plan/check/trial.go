@@ -48,7 +48,7 @@ func TrialNotFailed(c *model.Cluster, set *model.Set) *model.Hold {
 
 func noneInDoubt(c *model.Cluster, counts func(*model.Node) bool) *model.Hold {
 	if n := c.Find(func(n *model.Node) bool { return counts(n) && n.TriesTemplate() && leavesDoubt(c, n) }); n != nil {
-		return model.Wait(v1.ReasonOnTrial, "no further node gets a new template until %s has joined on its own and is ready", n.Name)
+		return model.Wait(v1.ReasonOnTrial, "no further node gets a new template until %s has joined and is ready", n.Name)
 	}
 	return nil
 }
