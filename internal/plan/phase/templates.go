@@ -49,7 +49,9 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 			return n.Set == set && n.HasGrantedTemplate() && !n.HasPodProblem() && c.AbsentFor(n) < model.JoinTimeout
 		})
 		successorIsHeld := policy.MayBeginUpgrade(c) != nil || len(check.MayApplyTemplate(c, set)) > 0
-		return successorIsHeld && (!mayWork || set.Trial().Failure != nil)
+		// Its canary can no longer pass, and until it does, a set that is losing a role cannot grow for the successor.
+		inTheWay := c.Desired.Canary.Wanted() && set.AwaitsRoleChange()
+		return successorIsHeld && (!mayWork || inTheWay || set.Trial().Failure != nil)
 	}
 	leaving := set.Desired == nil || set.Desired.Size == 0
 	// An upgrade that has missed its window begins again in the next, with a fresh snapshot.
