@@ -21,11 +21,17 @@ var forOtherChanges = []string{
 
 // deadlocked reports whether an edit that takes nodes or roles away has come to a stop that no stall explains.
 func deadlocked(c *model.Cluster, waits []Wait, s situation) bool {
-	explained := func(w Wait) bool { return w.Stalls() || !slices.Contains(forOtherChanges, w.Reason) }
+	explained := func(w Wait) bool {
+		// An unready pod explains nothing once its set has the corrected template, because its restart is one of the changes.
+		if n := c.Node(w.Subject); w.Reason == v1.ReasonPodNotReady && n != nil && n.Outdated() && !n.Set.Superseded() {
+			return false
+		}
+		return w.Stalls() || !slices.Contains(forOtherChanges, w.Reason)
+	}
 	reshaped := func(n *model.Node) bool {
 		return n.Granted() && (n.Surplus() || !slices.Equal(n.Set.Roles(), n.Set.Desired.Template.Roles))
 	}
-	return !s.busy && len(waits) > 0 && !slices.ContainsFunc(waits, explained) &&
+	return !s.busy && slices.ContainsFunc(waits, func(w Wait) bool { return !w.Stalls() }) && !slices.ContainsFunc(waits, explained) &&
 		c.Desired.AllowsChanges() && c.RoutingKnown() && !shardsMoving(c) && c.Any(reshaped)
 }
 
