@@ -22,7 +22,8 @@ var claimRemedies = []remedy{
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
-	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. If it was a master, set the annotation " + v1.AnnotationAdoptVolumes + "=true", deleteUnlessJoined},
+	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. If it was a master, set the annotation " + v1.AnnotationAdoptVolumes + "=true. " +
+		"If it was not, give the node set the roles that it had", deleteUnlessJoined},
 }
 
 func allowExpansion(w *world, _ stall) bool {
@@ -145,8 +146,11 @@ func vouchForClaim(w *world, s stall) bool {
 }
 
 func deleteUnlessJoined(w *world, s stall) bool {
-	if c := w.kube.claim(s.node()); c.disk.uuid == "" {
+	switch c := w.kube.claim(s.node()); {
+	case c.disk.uuid == "":
 		return w.discardClaim(c)
+	case !rolesOf(c).Master():
+		return w.editForNow(func(s *spec) { s.restore(c.set, rolesOf(c), 0, false) })
 	}
 	return adoptVolumes(w, s)
 }
