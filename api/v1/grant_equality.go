@@ -10,7 +10,7 @@ import (
 func (s *SetGrant) SameEntry(o *SetGrant) bool {
 	// The fields have no names here, so that this stops compiling when one is added.
 	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial, s.Proven}
-	return s.Name == o.Name && s.Grant.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven &&
+	return s.Name == o.Name && s.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven &&
 		(s.Trial == o.Trial || equality.Semantic.DeepEqual(s.Trial, o.Trial))
 }
 
