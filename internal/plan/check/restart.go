@@ -123,12 +123,17 @@ func RestartPrepared(c *model.Cluster, batch []*model.Node) *model.Hold {
 	return model.Wait(v1.ReasonRestarting, "%s waits for %s", RestartOf(batch), awaited)
 }
 
-// StatefulSetsFollow holds it until the next pods would be made as the ledger says.
+// StatefulSetsFollow holds the deletion of a batch until the next pods would be made as the ledger says.
 func StatefulSetsFollow(c *model.Cluster, batch []*model.Node) *model.Hold {
 	if slices.ContainsFunc(batch, func(n *model.Node) bool { return !c.InSync(n.Set) }) || !c.DiscoveryInSync() {
 		return model.Wait(v1.ReasonRestarting, "%s waits for its StatefulSet", RestartOf(batch))
 	}
 	return nil
+}
+
+// AwaitingStatefulSet is the hold of a set whose StatefulSet has yet to carry out its grant.
+func AwaitingStatefulSet(set *model.Set) *model.Hold {
+	return model.Wait(v1.ReasonApplying, "waiting for the StatefulSet of node set %q", set.Name)
 }
 
 // ReallocationMustWait reports whether replicas should wait for a restarting node. An administrator's own

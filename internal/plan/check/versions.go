@@ -50,7 +50,7 @@ func runningVersions(c *model.Cluster) esversion.Running {
 	running := esversion.Running{highest}
 	for _, n := range c.Nodes() {
 		// A node that runs a higher version could still join. Going back replaces it, but going on might not come first.
-		mayJoin := n.Running() && (n.LockedOut() || !n.HasPodProblem()) && c.Desired.Version != highest
+		mayJoin := n.Running() && !n.KubernetesSeesProblem() && c.Desired.Version != highest
 		if n.Pod != nil && (n.Pod.Version.Less(highest) || mayJoin) {
 			running = running.With(n.Pod.Version)
 		}

@@ -11,9 +11,7 @@ import (
 // only changes the status: the planner goes on waiting.
 const StallTimeout = 10 * time.Minute
 
-const (
-	seeExplain = "Ask GET /_cluster/allocation/explain what keeps a shard unassigned"
-)
+const seeExplain = "Ask GET /_cluster/allocation/explain what keeps a shard unassigned"
 
 // overdueRemedies has the waits that can be a cause of their own, as opposed to following from another.
 var overdueRemedies = map[string]string{

@@ -38,7 +38,7 @@ func onSchedule(holds []model.Hold) bool {
 
 // failedTrial is the stall of a template that has failed, in a set that stays.
 func failedTrial(c *model.Cluster, set *model.Set) *model.Hold {
-	if set.Desired == nil || set.Desired.Size == 0 {
+	if !set.Staying() {
 		return nil
 	}
 	return check.TrialNotFailed(c, set)

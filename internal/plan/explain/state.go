@@ -71,7 +71,7 @@ func setHolds(c *model.Cluster) (holds []model.Hold) {
 			holds = append(holds, *hold)
 		}
 		if !c.InSync(set) {
-			holds = append(holds, *model.Wait(v1.ReasonApplying, "waiting for the StatefulSet of node set %q", set.Name))
+			holds = append(holds, *check.AwaitingStatefulSet(set))
 		}
 	}
 	for _, pod := range c.Pods {

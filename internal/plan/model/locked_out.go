@@ -19,6 +19,9 @@ func (n *Node) LockedOut() bool {
 	return n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonNodeStarting
 }
 
+// KubernetesSeesProblem reports whether the pod cannot start or cannot stop, which is every pod problem but being locked out.
+func (n *Node) KubernetesSeesProblem() bool { return n.HasPodProblem() && !n.LockedOut() }
+
 // TooOldToJoin reports whether a node runs a version that no member lets in.
 func (c *Cluster) TooOldToJoin(n *Node) bool {
 	return c.ES != nil && len(c.ES.Members) > 0 && n.Member == nil && n.Running() &&
@@ -26,9 +29,8 @@ func (c *Cluster) TooOldToJoin(n *Node) bool {
 }
 
 // noteLockedOut gives a pod problem to the nodes that are too old to join, or have run for long without joining.
-// Kubernetes sees nothing
-// wrong with them, but like a pod that cannot start they are not worth waiting for, and a new template may be
-// their repair. Without a master that can be said only of masters on a template that has never worked.
+// Kubernetes sees nothing wrong with them, but like a pod that cannot start they are not worth waiting for, and a
+// new template may be their repair. Without a master that can be said only of masters on a template that has never worked.
 func (c *Cluster) noteLockedOut() {
 	masterless := c.ES == nil && c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() })
 	for _, n := range c.nodes {

@@ -27,6 +27,9 @@ func (s *Set) Grant() v1.SetGrant { return s.grant }
 // Size is the number of granted nodes.
 func (s *Set) Size() int32 { return s.grant.Size }
 
+// Staying reports whether the spec asks for any nodes of the set.
+func (s *Set) Staying() bool { return s.Desired != nil && s.Desired.Size > 0 }
+
 // Revision is the revision of the template that the set's pods are to have.
 func (s *Set) Revision() string { return s.grant.Revision }
 

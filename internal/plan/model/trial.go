@@ -60,7 +60,7 @@ func (s *Set) revisionForNewPods() string {
 
 // Superseded reports whether the spec asks for another template than the granted one, for nodes that stay.
 func (s *Set) Superseded() bool {
-	return s.Desired != nil && s.Desired.Size > 0 && s.Desired.Revision != s.grant.Revision
+	return s.Staying() && s.Desired.Revision != s.grant.Revision
 }
 
 // OnLastGood reports whether the pod was made from the template that its set keeps during a trial.

@@ -20,7 +20,7 @@ func (c *Cluster) MayHaveJoined(n *Node) bool {
 		return n.Member != nil && n.Member.PodUID == n.Pod.UID
 	}
 	// A mistaken probe must not hide a node that has long been running among masters that elect nobody.
-	keepsRunning := c.MasterlessFor() > 0 && c.Now.Sub(n.Pod.NotReadySince) >= JoinTimeout && (n.LockedOut() || !n.HasPodProblem())
+	keepsRunning := c.MasterlessFor() > 0 && c.Now.Sub(n.Pod.NotReadySince) >= JoinTimeout && !n.KubernetesSeesProblem()
 	return n.Pod.Running && (n.Pod.Ready || keepsRunning)
 }
 
@@ -50,7 +50,7 @@ func (c *Cluster) AttemptedVersion(n *Node) (v esversion.Version) {
 
 // FailsAfterAttempt reports whether a node keeps exiting on a lower version than one that may have upgraded its disk.
 func (c *Cluster) FailsAfterAttempt(n *Node) bool {
-	return n.HasPodProblem() && !n.LockedOut() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
+	return n.KubernetesSeesProblem() && n.Pod.Started && !n.Pod.Terminating && !n.Pod.Ephemeral && n.Pod.Version.Less(c.AttemptedVersion(n))
 }
 
 // UpgradeChecked reports whether the spec's version was found free of deprecations while it waited for a window.

@@ -15,7 +15,7 @@ func NoteFacts(tx *model.Tx) {
 	tx.NoteVersions()
 	tx.NoteMasterless(quorum.NoneElected(c))
 	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
-		return check.Absent(c, n) || (check.Outside(c, n) && (n.LockedOut() || !n.HasPodProblem()) && (untried(c, n) || isLate(c, n)))
+		return check.Absent(c, n) || (check.Outside(c, n) && !n.KubernetesSeesProblem() && (untried(c, n) || isLate(c, n)))
 	}))
 	if c.ES != nil {
 		if !c.Formed() {

@@ -31,7 +31,7 @@ func handOver(tx *model.Tx, nodes ...*model.Node) (ready bool) {
 		case tx.Held(check.MayHandOver(c, n.Set)):
 			ready = false
 		case !n.Set.HandingOver():
-			tx.Hold(model.Wait(v1.ReasonApplying, "waiting for the StatefulSet of node set %q", n.Set.Name))
+			tx.Hold(check.AwaitingStatefulSet(n.Set))
 			ready = false
 		}
 	}

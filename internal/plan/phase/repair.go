@@ -23,7 +23,7 @@ func Repair(tx *model.Tx) {
 			next = n.Set.VersionForLostPods()
 		}
 		// A node that has got as far as running has upgraded its disk, and only the user may take that back.
-		upgraded := next.Less(n.Pod.Version) && n.Running() && (n.LockedOut() || !n.HasPodProblem())
+		upgraded := next.Less(n.Pod.Version) && n.Running() && !n.KubernetesSeesProblem()
 		if (!getsGranted && (n.OnLastGood() || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
 			continue
 		}

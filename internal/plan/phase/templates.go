@@ -53,16 +53,15 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 		inTheWay := c.Desired.Canary.Wanted() && set.AwaitsRoleChange()
 		return successorIsHeld && (!mayWork || inTheWay || set.Trial().Failure != nil)
 	}
-	leaving := set.Desired == nil || set.Desired.Size == 0
 	// An upgrade that has missed its window begins again in the next, with a fresh snapshot.
 	missedWindow := set.Version() != set.VersionForLostPods() && set.Trial().Failure == nil && policy.MayBeginUpgrade(c) != nil
-	return (leaving || missedWindow) && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
+	return (!set.Staying() || missedWindow) && !c.Any(func(n *model.Node) bool { return n.Set == set && n.Granted() && (!n.Serves() || !n.Outdated()) })
 }
 
 // likelyUpgraded reports whether a node has had a higher version than the last good one, and is not seen to exit on it.
 func likelyUpgraded(c *model.Cluster, n *model.Node) bool {
 	attempted := c.AttemptedVersion(n)
-	exits := n.HasPodProblem() && !n.LockedOut() && n.Pod.Started && n.Pod.Version == attempted
+	exits := n.KubernetesSeesProblem() && n.Pod.Started && n.Pod.Version == attempted
 	return n.Set.VersionForLostPods().Less(attempted) && !exits
 }
 

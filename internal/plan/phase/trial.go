@@ -105,7 +105,7 @@ func EndTrials(tx *model.Tx) {
 	for _, set := range c.Sets() {
 		switch {
 		case !set.OnTrial():
-		case c.Desired.Canary.Wanted() && (set.Desired == nil || set.Desired.Size == 0): // if it is put back, its canary goes on
+		case c.Desired.Canary.Wanted() && !set.Staying(): // if it is put back, its canary goes on
 		case !policy.NeedsCanary(c):
 			if provesTemplate(c, set) != nil {
 				tx.EndTrial(set)

@@ -35,7 +35,7 @@ func CanaryOver(c *model.Cluster, set *model.Set) *model.Hold {
 // noCanaryWatched holds all restarts, in every set, while a canary is being watched or has failed.
 func noCanaryWatched(c *model.Cluster) *model.Hold {
 	watched := func(set *model.Set) bool {
-		return (set.Trial().Canary != nil || set.Trial().Failure != nil) && set.Desired != nil && set.Desired.Size > 0 && !set.Superseded()
+		return (set.Trial().Canary != nil || set.Trial().Failure != nil) && set.Staying() && !set.Superseded()
 	}
 	i := slices.IndexFunc(c.Sets(), watched)
 	switch {
