@@ -20,7 +20,7 @@ const (
 const (
 	// AnnotationRestart restarts an Elasticsearch, or one NodeSet, whenever it gets a new value.
 	AnnotationRestart = "shardwright.io/restart"
-	// AnnotationApprove lets the change go on whose value, which status.rollout.approve gives, it holds.
+	// AnnotationApprove lets a change go on after its canary. Its value has to be the one in status.rollout.approve.
 	AnnotationApprove = "shardwright.io/approve"
 	// AnnotationRotateCA replaces the certificate authorities whenever it gets a new value.
 	AnnotationRotateCA = "shardwright.io/rotate-ca"
