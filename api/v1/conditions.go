@@ -11,6 +11,10 @@ const (
 	ConditionStalled = "Stalled"
 	// ConditionMastersSpread is false while one value of an awareness attribute holds a majority of the masters.
 	ConditionMastersSpread = "MastersSpread"
+	// ConditionShardsAssigned is false while health is yellow or red, and then says why.
+	ConditionShardsAssigned = "ShardsAssigned"
+	// ConditionDisksHealthy is false while some node's disk is past one of Elasticsearch's watermarks.
+	ConditionDisksHealthy = "DisksHealthy"
 	// ConditionSnapshotsHealthy is false while a repository or a snapshot has a problem. It is absent without repositories.
 	ConditionSnapshotsHealthy = "SnapshotsHealthy"
 )
@@ -79,6 +83,9 @@ const (
 	ReasonAwareness           = "Awareness"
 	ReasonVolumeResizing      = "VolumeResizing"
 	ReasonVolumeNotExpandable = "VolumeNotExpandable"
+	ReasonVolumeLost          = "VolumeLost"
+	ReasonReplacing           = "Replacing"
+	ReasonDiskFull            = "DiskFull"
 )
 
 // Reasons about users and config.

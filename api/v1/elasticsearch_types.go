@@ -91,6 +91,9 @@ type ElasticsearchSpec struct {
 	// +optional
 	UpdateStrategy UpdateStrategy `json:"updateStrategy,omitzero"`
 
+	// ReplaceLostNodes replaces a node whose volume or host is gone. Without it, that is done only on request.
+	ReplaceLostNodes *ReplaceLostNodes `json:"replaceLostNodes,omitempty"`
+
 	// PodDisruptionBudget is absent for the operator's own budgets, {} for none, or has a spec to use instead.
 	PodDisruptionBudget *PodDisruptionBudgetTemplate `json:"podDisruptionBudget,omitempty"`
 
@@ -137,6 +140,9 @@ type NodeSetSpecification struct {
 
 	// Scaling hands the size to the NodeSet's scale subresource, within bounds.
 	Scaling *Scaling `json:"scaling,omitempty"`
+
+	// AutoGrow grows the set's data volumes before they fill.
+	AutoGrow *AutoGrow `json:"autoGrow,omitempty"`
 
 	// Config is this set's part of elasticsearch.yml.
 	// +kubebuilder:pruning:PreserveUnknownFields

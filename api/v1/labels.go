@@ -19,7 +19,10 @@ const (
 // Annotations by which users decide.
 const (
 	// AnnotationRestart restarts an Elasticsearch, or one NodeSet, whenever it gets a new value.
+	// On a pod, any value restarts that node alone.
 	AnnotationRestart = "shardwright.io/restart"
+	// AnnotationReplace, if "true" on a data claim, replaces its node together with its volumes. The request ends with the claim.
+	AnnotationReplace = "shardwright.io/replace"
 	// AnnotationApprove lets a change go on after its canary. Its value has to be the one in status.rollout.approve.
 	AnnotationApprove = "shardwright.io/approve"
 	// AnnotationRotateCA replaces the certificate authorities whenever it gets a new value.

@@ -40,6 +40,8 @@ type Orchestration struct {
 	HeldBySnapshotsSince *metav1.Time `json:"heldBySnapshotsSince,omitempty"`
 	// Absences are the outdated pods that run without being members. They get some time to join before they are replaced.
 	Absences []Absence `json:"absences,omitempty"`
+	// LostVolumes are the claims whose volume, or the host of whose volume, no longer exists.
+	LostVolumes []LostVolume `json:"lostVolumes,omitempty"`
 }
 
 // Absence is a running pod that the elected master does not list as a member.
@@ -185,9 +187,11 @@ const (
 	ChangeRestart ChangeKind = "Restart"
 	// ChangeDemote is a master that is kept out of voting because its set is losing the master role.
 	ChangeDemote ChangeKind = "Demote"
+	// ChangeReplace is a node that is getting new, empty volumes.
+	ChangeReplace ChangeKind = "Replace"
 )
 
-// Stage is how far a leave has come.
+// Stage is how far a leave or a replacement has come.
 type Stage string
 
 // The stages of a leave, in order. The first two can be cancelled.
@@ -202,20 +206,28 @@ const (
 	StageReleasing Stage = "Releasing"
 )
 
+// A replacement begins with the first two stages of a leave, and goes on with these.
+const (
+	// StageDeleting deletes the node's claims, and then its pod. It can be cancelled until the first claim is deleted.
+	StageDeleting Stage = "Deleting"
+	// StageRejoining waits for the new, empty node to become a member.
+	StageRejoining Stage = "Rejoining"
+)
+
 // Change is one open change to one node.
 type Change struct {
-	// Kind is Join, Leave, Restart or Demote.
+	// Kind is Join, Leave, Restart, Demote or Replace.
 	Kind ChangeKind `json:"kind"`
 	// Node is the name of the node and of its pod.
 	Node string `json:"node"`
-	// Stage is, for a leave, Draining, Withdrawing, Committed or Releasing.
+	// Stage is, for a leave, Draining, Withdrawing, Committed or Releasing. A replacement ends with Deleting and Rejoining instead.
 	Stage Stage `json:"stage,omitempty"`
 	// Since is when the change was opened.
 	Since metav1.Time `json:"since"`
 	// Master is whether the node counts as a master.
 	Master bool `json:"master,omitempty"`
-	// PodUID is the pod that a restart replaces.
+	// PodUID is the pod that a restart or a replacement deletes.
 	PodUID types.UID `json:"podUID,omitempty"`
-	// EmptyClaims are the claims that a committed leave has shown to hold no data. Others are kept.
+	// EmptyClaims are the claims that a leave or a replacement has shown to hold no data. Others are kept.
 	EmptyClaims []types.UID `json:"emptyClaims,omitempty"`
 }

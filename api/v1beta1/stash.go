@@ -20,7 +20,7 @@ const AnnotationV1Fields = "shardwright.io/v1-fields"
 // overflowField holds the stash when the annotations have no room for it.
 const overflowField = "v1Fields"
 
-var onlyInV1 = []string{"config", "auth", "volumeClaimDeletePolicy", "paused", "transport", "snapshots"}
+var onlyInV1 = []string{"config", "auth", "volumeClaimDeletePolicy", "paused", "transport", "snapshots", "replaceLostNodes"}
 
 // strategyOnlyInV1 is the same for updateStrategy, but for restartBy, which goes with its attribute.
 var strategyOnlyInV1 = []string{"canary", "windows"}
@@ -48,11 +48,12 @@ func extract(spec object) object {
 
 	for _, item := range items(spec, "nodeSets") {
 		set, _ := item.(object)
-		if entry := (object{"name": nameOf(set)}); move(set, entry, "scaling") {
-			// Having both is invalid, but may be stored. This tells it from a count that a client adds.
-			if count, ok := set["count"]; ok {
-				entry["count"] = count
-			}
+		entry := object{"name": nameOf(set)}
+		// Having both is invalid, but may be stored. This tells it from a count that a client adds.
+		if count, counted := set["count"]; move(set, entry, "scaling") && counted {
+			entry["count"] = count
+		}
+		if move(set, entry, "autoGrow"); len(entry) > 1 {
 			stash["nodeSets"] = append(items(stash, "nodeSets"), entry)
 		}
 	}
@@ -92,7 +93,12 @@ func restore(spec, stash object) {
 
 	for _, item := range items(spec, "nodeSets") {
 		set, ok := item.(object)
-		if entry := named(items(stash, "nodeSets"), nameOf(set)); ok && equality.Semantic.DeepEqual(set["count"], entry["count"]) {
+		if !ok {
+			continue
+		}
+		entry := named(items(stash, "nodeSets"), nameOf(set))
+		move(entry, set, "autoGrow")
+		if equality.Semantic.DeepEqual(set["count"], entry["count"]) {
 			move(entry, set, "scaling")
 		}
 	}

@@ -630,6 +630,26 @@ spec:
                       x-kubernetes-list-map-keys:
                       - name
                       x-kubernetes-list-type: map
+                    autoGrow:
+                      description: AutoGrow grows the set's data volumes before they
+                        fill.
+                      properties:
+                        atPercent:
+                          description: AtPercent is how full a volume may get before
+                            the set's volumes grow. The default is 75.
+                          format: int32
+                          type: integer
+                        maxSize:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: MaxSize is the largest size to which they grow.
+                            After that, a set with scaling gets more nodes.
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                      required:
+                      - maxSize
+                      type: object
                     config:
                       description: Config is this set's part of elasticsearch.yml.
                       type: object
@@ -1293,6 +1313,18 @@ spec:
                         type: string
                     type: object
                 type: object
+              replaceLostNodes:
+                description: ReplaceLostNodes replaces a node whose volume or host
+                  is gone. Without it, that is done only on request.
+                properties:
+                  after:
+                    description: After is how long the volume or the host has to be
+                      gone. It is a duration such as 10m.
+                    maxLength: 32
+                    type: string
+                required:
+                - after
+                type: object
               secureSettings:
                 description: SecureSettings fills the keystore from Secrets. A change
                   of their data restarts the nodes.
@@ -1722,8 +1754,8 @@ spec:
                       description: Change is one open change to one node.
                       properties:
                         emptyClaims:
-                          description: EmptyClaims are the claims that a committed
-                            leave has shown to hold no data. Others are kept.
+                          description: EmptyClaims are the claims that a leave or
+                            a replacement has shown to hold no data. Others are kept.
                           items:
                             description: |-
                               UID is a type that holds unique ID values, including UUIDs.  Because we
@@ -1732,7 +1764,7 @@ spec:
                             type: string
                           type: array
                         kind:
-                          description: Kind is Join, Leave, Restart or Demote.
+                          description: Kind is Join, Leave, Restart, Demote or Replace.
                           type: string
                         master:
                           description: Master is whether the node counts as a master.
@@ -1741,7 +1773,8 @@ spec:
                           description: Node is the name of the node and of its pod.
                           type: string
                         podUID:
-                          description: PodUID is the pod that a restart replaces.
+                          description: PodUID is the pod that a restart or a replacement
+                            deletes.
                           type: string
                         since:
                           description: Since is when the change was opened.
@@ -1749,7 +1782,8 @@ spec:
                           type: string
                         stage:
                           description: Stage is, for a leave, Draining, Withdrawing,
-                            Committed or Releasing.
+                            Committed or Releasing. A replacement ends with Deleting
+                            and Rejoining instead.
                           type: string
                       required:
                       - kind
@@ -1786,6 +1820,25 @@ spec:
                     description: HighestVersion is the highest version on which a
                       node has joined, or may have.
                     type: string
+                  lostVolumes:
+                    description: LostVolumes are the claims whose volume, or the host
+                      of whose volume, no longer exists.
+                    items:
+                      description: LostVolume is a claim whose volume, or the host
+                        of whose volume, no longer exists.
+                      properties:
+                        claimUID:
+                          description: ClaimUID is the claim.
+                          type: string
+                        since:
+                          description: Since is when it was first seen so.
+                          format: date-time
+                          type: string
+                      required:
+                      - claimUID
+                      - since
+                      type: object
+                    type: array
                   masterlessSince:
                     description: MasterlessSince is when every master was first seen
                       running without electing one of them.
@@ -3803,8 +3856,8 @@ spec:
                       description: Change is one open change to one node.
                       properties:
                         emptyClaims:
-                          description: EmptyClaims are the claims that a committed
-                            leave has shown to hold no data. Others are kept.
+                          description: EmptyClaims are the claims that a leave or
+                            a replacement has shown to hold no data. Others are kept.
                           items:
                             description: |-
                               UID is a type that holds unique ID values, including UUIDs.  Because we
@@ -3813,7 +3866,7 @@ spec:
                             type: string
                           type: array
                         kind:
-                          description: Kind is Join, Leave, Restart or Demote.
+                          description: Kind is Join, Leave, Restart, Demote or Replace.
                           type: string
                         master:
                           description: Master is whether the node counts as a master.
@@ -3822,7 +3875,8 @@ spec:
                           description: Node is the name of the node and of its pod.
                           type: string
                         podUID:
-                          description: PodUID is the pod that a restart replaces.
+                          description: PodUID is the pod that a restart or a replacement
+                            deletes.
                           type: string
                         since:
                           description: Since is when the change was opened.
@@ -3830,7 +3884,8 @@ spec:
                           type: string
                         stage:
                           description: Stage is, for a leave, Draining, Withdrawing,
-                            Committed or Releasing.
+                            Committed or Releasing. A replacement ends with Deleting
+                            and Rejoining instead.
                           type: string
                       required:
                       - kind
@@ -3867,6 +3922,25 @@ spec:
                     description: HighestVersion is the highest version on which a
                       node has joined, or may have.
                     type: string
+                  lostVolumes:
+                    description: LostVolumes are the claims whose volume, or the host
+                      of whose volume, no longer exists.
+                    items:
+                      description: LostVolume is a claim whose volume, or the host
+                        of whose volume, no longer exists.
+                      properties:
+                        claimUID:
+                          description: ClaimUID is the claim.
+                          type: string
+                        since:
+                          description: Since is when it was first seen so.
+                          format: date-time
+                          type: string
+                      required:
+                      - claimUID
+                      - since
+                      type: object
+                    type: array
                   masterlessSince:
                     description: MasterlessSince is when every master was first seen
                       running without electing one of them.

@@ -67,6 +67,9 @@ type Cluster struct {
 	Persistent, Transient map[string]string
 	// Routing is nil unless it was asked for. It is from the same cluster state as Members.
 	Routing *Routing
+	// Disks holds, by name, the disk of each data node that has reported one. It is read anew when Routing is
+	// asked for, and may otherwise be half a minute old.
+	Disks map[string]Disk
 	// Deprecations is nil unless it was asked for.
 	Deprecations *Deprecations
 }
