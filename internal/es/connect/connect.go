@@ -34,17 +34,20 @@ type Pool struct {
 	byCluster map[types.NamespacedName]cachedTransport
 }
 
-// cachedTransport is a transport, with the cluster and the trust that it was made for.
+// cachedTransport is a transport, with the cluster and the trust that it was made for, and what its clients remember.
 type cachedTransport struct {
 	uid       types.UID
 	trust     *tls.Config
 	transport *http.Transport
+	memory    *esclient.Memory
 }
 
 // Client returns a client for those of a cluster's pods in which Elasticsearch is running.
 // It dials the pods by IP, so it needs neither readiness nor a Service.
+// The clients of one cluster share a memory, so only one of them may observe at a time.
 func (p *Pool) Client(es *v1.Elasticsearch, pods []*corev1.Pod, credentials Credentials) *esclient.Client {
-	return esclient.New(endpoints(pods), p.transport(es, credentials.TLS), credentials.Username, credentials.Password)
+	cached := p.cached(es, credentials.TLS)
+	return esclient.New(endpoints(pods), cached.transport, credentials.Username, credentials.Password).Remember(cached.memory)
 }
 
 // Once is Pool.Client for a controller that calls a cluster seldom. The function that it returns closes the connections.
@@ -64,21 +67,21 @@ func (p *Pool) Forget(cluster types.NamespacedName) {
 	}
 }
 
-func (p *Pool) transport(es *v1.Elasticsearch, trust *tls.Config) *http.Transport {
+func (p *Pool) cached(es *v1.Elasticsearch, trust *tls.Config) cachedTransport {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	key := types.NamespacedName{Namespace: es.Namespace, Name: es.Name}
 	if cached, ok := p.byCluster[key]; ok {
 		if cached.uid == es.UID && cached.trust == trust {
-			return cached.transport
+			return cached
 		}
 		cached.transport.CloseIdleConnections()
 	}
 	if p.byCluster == nil {
 		p.byCluster = map[types.NamespacedName]cachedTransport{}
 	}
-	p.byCluster[key] = cachedTransport{uid: es.UID, trust: trust, transport: esclient.NewTransport(trust)}
-	return p.byCluster[key].transport
+	p.byCluster[key] = cachedTransport{uid: es.UID, trust: trust, transport: esclient.NewTransport(trust), memory: &esclient.Memory{}}
+	return p.byCluster[key]
 }
 
 // endpoints lists the pods that can be dialled, in the order of their names.

@@ -38,12 +38,12 @@ func TestATransportLastsAsLongAsItsClusterAndItsTrust(t *testing.T) {
 	es, trust, rotated := &v1.Elasticsearch{}, &tls.Config{}, &tls.Config{}
 	es.Name, es.UID = "logs", "first"
 
-	first := pool.transport(es, trust)
-	g.Expect(pool.transport(es, trust)).To(BeIdenticalTo(first))
-	second := pool.transport(es, rotated)
+	first := pool.cached(es, trust).transport
+	g.Expect(pool.cached(es, trust).transport).To(BeIdenticalTo(first))
+	second := pool.cached(es, rotated).transport
 	g.Expect(second.TLSClientConfig).To(BeIdenticalTo(rotated))
 	es.UID = "created again"
-	g.Expect(pool.transport(es, rotated)).NotTo(BeIdenticalTo(second))
+	g.Expect(pool.cached(es, rotated).transport).NotTo(BeIdenticalTo(second))
 	pool.Forget(types.NamespacedName{Name: "logs"})
 	g.Expect(pool.byCluster).To(BeEmpty())
 }

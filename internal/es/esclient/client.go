@@ -33,6 +33,8 @@ type Client struct {
 	transport          http.RoundTripper
 	username, password string
 	limits             limits
+	memory             *Memory
+	now                func() time.Time
 
 	// master is where writes go. It is nil unless the last Observe succeeded.
 	master *Endpoint
@@ -56,6 +58,8 @@ func New(endpoints []Endpoint, transport http.RoundTripper, username, password s
 		transport: transport,
 		username:  username,
 		password:  password,
+		memory:    &Memory{},
+		now:       time.Now,
 		limits: limits{
 			probe:    4 * time.Second,
 			grace:    250 * time.Millisecond,

@@ -59,6 +59,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 	if err != nil {
 		return nil, fmt.Errorf("the cluster state from %s %w", master.Node, err)
 	}
+	cluster.Disks = c.disks(ctx, master, cluster, query.Routing)
 	if query.Routing && len(query.Draining) > 0 {
 		c.fillDrains(ctx, master, cluster, query)
 	}

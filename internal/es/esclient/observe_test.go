@@ -48,7 +48,7 @@ func TestObserve(t *testing.T) {
 	}))
 	g.Expect(master.taken()).To(HaveExactElements(
 		And(HavePrefix(probePath), ContainSubstring("local=true")),
-		HavePrefix(healthPath), HavePrefix(settingPath), HavePrefix(routingPath), HavePrefix(versionPath)))
+		HavePrefix(healthPath), HavePrefix(settingPath), HavePrefix(routingPath), HavePrefix(versionPath), HavePrefix(disksPath)))
 }
 
 // edit changes one of a node's replies, and fails if there was nothing to change.
