@@ -2,16 +2,13 @@ package explain
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
-	"github.com/shardwright/shardwright/internal/plan/quorum"
 	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
@@ -174,29 +171,4 @@ func pausedVolumes(c *model.Cluster) []model.Hold {
 		return []model.Hold{*model.Wait(v1.ReasonPaused, "changes to volumes or awareness are paused")}
 	}
 	return nil
-}
-
-func clusterHolds(c *model.Cluster) []model.Hold {
-	switch {
-	case c.ES == nil:
-		return []model.Hold{*whyNoAnswer(c)}
-	case c.ES.Health == v1.HealthRed:
-		return []model.Hold{*model.Wait(v1.ReasonHealthRed, "health is red: some primary shard is not active")}
-	}
-	return nil
-}
-
-func whyNoAnswer(c *model.Cluster) *model.Hold {
-	keepsState := func(n *model.Node) bool { return n.Master() && n.Claim != nil && n.Claim.Stamped() && c.Owns(n.Claim) }
-	switch {
-	case !c.Formed() && c.Bootstrapping():
-		return model.Wait(v1.ReasonBootstrapping, "waiting for the initial masters, %s, to form the cluster", model.Brief(c.Discovery().InitialMasters))
-	case quorum.Masterless(c) && !c.Any(keepsState):
-		return check.MasterStorageLost(c)
-	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return !n.LockedOut() && (n.HasPodProblem() || n.Has(v1.ChangeRestart)) }):
-		return model.Wait(v1.ReasonNoMaster, "every master is running, and none has been elected").Need(model.Person, "Read their logs, which say whose votes are missing")
-	case errors.Is(c.ESError, esstate.ErrNoMaster) || !c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }):
-		return model.Wait(v1.ReasonNoMaster, "no master is elected")
-	}
-	return model.Wait(v1.ReasonUnreachable, "Elasticsearch does not answer: %v", c.ESError)
 }
