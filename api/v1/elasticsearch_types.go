@@ -61,6 +61,10 @@ type ElasticsearchSpec struct {
 	// AllocationAwareness spreads the copies of each shard over failure domains.
 	AllocationAwareness *AllocationAwareness `json:"allocationAwareness,omitempty"`
 
+	// OneMasterPerHost forbids two master-eligible pods of this cluster to share a host. Without it, that is only
+	// avoided where possible. A master for which no host is left stays Pending. Changing it restarts the masters.
+	OneMasterPerHost bool `json:"oneMasterPerHost,omitempty"`
+
 	// NodeSets are the groups of identical nodes.
 	// +listType=map
 	// +listMapKey=name

@@ -34,7 +34,7 @@ func (t *NodeTemplate) Equal(o *NodeTemplate) bool {
 		slices.Equal(t.Roles, o.Roles) && t.Config == o.Config && t.PodTemplate == o.PodTemplate &&
 		sameItems(t.Attributes, o.Attributes) && slices.Equal(t.SpreadOver, o.SpreadOver) && t.HTTPS == o.HTTPS &&
 		t.SecureSettings == o.SecureSettings && slices.Equal(t.SnapshotClaims, o.SnapshotClaims) &&
-		t.ClusterRestart == o.ClusterRestart && t.SetRestart == o.SetRestart
+		t.ClusterRestart == o.ClusterRestart && t.SetRestart == o.SetRestart && t.OneMasterPerHost == o.OneMasterPerHost
 }
 
 // SameClaims reports whether two lists of claim templates mean the same.

@@ -127,6 +127,8 @@ type NodeTemplate struct {
 	Attributes []Attribute `json:"attributes,omitempty"`
 	// SpreadOver holds the keys of the node labels behind awareness attributes, sorted.
 	SpreadOver []string `json:"spreadOver,omitempty"`
+	// OneMasterPerHost is whether the pods are masters that may not share a host with another master.
+	OneMasterPerHost bool `json:"oneMasterPerHost,omitempty"`
 	// HTTPS is whether HTTP is served over TLS.
 	HTTPS bool `json:"https,omitempty"`
 	// SecureSettings is a keyed digest of the keystore's content, or empty without one.

@@ -20,7 +20,7 @@ const AnnotationV1Fields = "shardwright.io/v1-fields"
 // overflowField holds the stash when the annotations have no room for it.
 const overflowField = "v1Fields"
 
-var onlyInV1 = []string{"config", "auth", "volumeClaimDeletePolicy", "paused", "transport", "snapshots", "replaceLostNodes"}
+var onlyInV1 = []string{"config", "auth", "volumeClaimDeletePolicy", "paused", "transport", "snapshots", "replaceLostNodes", "oneMasterPerHost"}
 
 // strategyOnlyInV1 is the same for updateStrategy, but for restartBy, which goes with its attribute.
 var strategyOnlyInV1 = []string{"canary", "windows"}

@@ -9,7 +9,7 @@ import (
 
 // spread keeps a pod away from its peers: all masters of the cluster for a master, and its own set
 // for any other. These are preferences. A requirement would leave a replaced pod Pending while a zone
-// is down, or when its volume ties it to a zone that has more than its share.
+// is down, or when its volume ties it to a zone that has more than its share. Only spec.oneMasterPerHost makes one.
 func (n node) spread(spec *corev1.PodSpec) {
 	peers := SetLabels(n.cluster, n.set)
 	if n.Roles.Master() {
@@ -27,6 +27,12 @@ func (n node) spread(spec *corev1.PodSpec) {
 		}
 	}
 
+	if n.OneMasterPerHost {
+		spec.Affinity.PodAntiAffinity = cmp.Or(spec.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
+		required := &spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+		*required = append(*required, hostsOf(peers))
+	}
+
 	if spec.TopologySpreadConstraints != nil {
 		return
 	}
@@ -41,8 +47,9 @@ func (n node) spread(spec *corev1.PodSpec) {
 }
 
 func avoidHostsOf(labels map[string]string, weight int32) corev1.WeightedPodAffinityTerm {
-	return corev1.WeightedPodAffinityTerm{Weight: weight, PodAffinityTerm: corev1.PodAffinityTerm{
-		TopologyKey:   corev1.LabelHostname,
-		LabelSelector: &metav1.LabelSelector{MatchLabels: labels},
-	}}
+	return corev1.WeightedPodAffinityTerm{Weight: weight, PodAffinityTerm: hostsOf(labels)}
+}
+
+func hostsOf(labels map[string]string) corev1.PodAffinityTerm {
+	return corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: labels}}
 }

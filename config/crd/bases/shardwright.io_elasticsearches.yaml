@@ -1192,6 +1192,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              oneMasterPerHost:
+                description: |-
+                  OneMasterPerHost forbids two master-eligible pods of this cluster to share a host. Without it, that is only
+                  avoided where possible. A master for which no host is left stays Pending. Changing it restarts the masters.
+                type: boolean
               paused:
                 description: Paused stops all changes to the nodes. Status, certificates
                   and disruption budgets stay current.
@@ -1969,6 +1974,11 @@ spec:
                                   type: boolean
                                 image:
                                   type: string
+                                oneMasterPerHost:
+                                  description: OneMasterPerHost is whether the pods
+                                    are masters that may not share a host with another
+                                    master.
+                                  type: boolean
                                 podTemplate:
                                   description: PodTemplate is the user's pod template
                                     as JSON.
@@ -2100,6 +2110,10 @@ spec:
                               type: boolean
                             image:
                               type: string
+                            oneMasterPerHost:
+                              description: OneMasterPerHost is whether the pods are
+                                masters that may not share a host with another master.
+                              type: boolean
                             podTemplate:
                               description: PodTemplate is the user's pod template
                                 as JSON.
@@ -4071,6 +4085,11 @@ spec:
                                   type: boolean
                                 image:
                                   type: string
+                                oneMasterPerHost:
+                                  description: OneMasterPerHost is whether the pods
+                                    are masters that may not share a host with another
+                                    master.
+                                  type: boolean
                                 podTemplate:
                                   description: PodTemplate is the user's pod template
                                     as JSON.
@@ -4202,6 +4221,10 @@ spec:
                               type: boolean
                             image:
                               type: string
+                            oneMasterPerHost:
+                              description: OneMasterPerHost is whether the pods are
+                                masters that may not share a host with another master.
+                              type: boolean
                             podTemplate:
                               description: PodTemplate is the user's pod template
                                 as JSON.

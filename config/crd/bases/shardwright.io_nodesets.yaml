@@ -181,6 +181,10 @@ spec:
                             type: boolean
                           image:
                             type: string
+                          oneMasterPerHost:
+                            description: OneMasterPerHost is whether the pods are
+                              masters that may not share a host with another master.
+                            type: boolean
                           podTemplate:
                             description: PodTemplate is the user's pod template as
                               JSON.
@@ -304,6 +308,10 @@ spec:
                         type: boolean
                       image:
                         type: string
+                      oneMasterPerHost:
+                        description: OneMasterPerHost is whether the pods are masters
+                          that may not share a host with another master.
+                        type: boolean
                       podTemplate:
                         description: PodTemplate is the user's pod template as JSON.
                         type: string

@@ -23,6 +23,7 @@ func ChangedFields(from, to v1.NodeTemplate) (fields []string) {
 	fields = append(fields, jsonDifferences("podTemplate", from.PodTemplate, to.PodTemplate)...)
 	changed("attributes", !reflect.DeepEqual(from.Attributes, to.Attributes) && len(from.Attributes)+len(to.Attributes) > 0)
 	changed("spec.allocationAwareness", !slices.Equal(from.SpreadOver, to.SpreadOver))
+	changed("spec.oneMasterPerHost", from.OneMasterPerHost != to.OneMasterPerHost)
 	changed("spec.http.tls", from.HTTPS != to.HTTPS)
 	changed("spec.secureSettings", from.SecureSettings != to.SecureSettings)
 	changed("spec.snapshots.repositories", !slices.Equal(from.SnapshotClaims, to.SnapshotClaims))

@@ -95,15 +95,16 @@ func resolveSet(es *v1.Elasticsearch, spec *v1.NodeSetSpecification, config esco
 	}
 	attributes := Attributes(&es.Spec, spec)
 	template := v1.NodeTemplate{
-		Version:        es.Spec.Version,
-		Image:          cmp.Or(es.Spec.Image, defaultImage(&es.Spec)),
-		Roles:          roles,
-		Config:         config.JSON(),
-		PodTemplate:    pod.JSON(),
-		Attributes:     attributes,
-		SpreadOver:     spreadOver(attributes, c.Awareness),
-		HTTPS:          es.Spec.Distribution.Secured() && es.Spec.HTTP.TLS.Enabled(),
-		SecureSettings: in.SecureSettings,
+		Version:          es.Spec.Version,
+		Image:            cmp.Or(es.Spec.Image, defaultImage(&es.Spec)),
+		Roles:            roles,
+		Config:           config.JSON(),
+		PodTemplate:      pod.JSON(),
+		Attributes:       attributes,
+		SpreadOver:       spreadOver(attributes, c.Awareness),
+		OneMasterPerHost: es.Spec.OneMasterPerHost && roles.Master(),
+		HTTPS:            es.Spec.Distribution.Secured() && es.Spec.HTTP.TLS.Enabled(),
+		SecureSettings:   in.SecureSettings,
 		// Removing an annotation is not a new value.
 		ClusterRestart: cmp.Or(es.Annotations[v1.AnnotationRestart], last.ClusterRestart),
 		SetRestart:     cmp.Or(in.Restarts[spec.Name], last.SetRestart),
