@@ -5,6 +5,8 @@ set -euo pipefail
 SANDBOX_DIR=$1
 # shellcheck source=hack/sandbox/env.sh
 source "$(dirname "$0")/env.sh"
+# shellcheck source=hack/sandbox/nodes.sh
+source "$SANDBOX/nodes.sh"
 (($$ == 1)) || die "this script is run by sandbox.sh up"
 cd "$SANDBOX_DIR"
 
@@ -39,15 +41,10 @@ start_nodes() {
   printf '.:53 {\n kubernetes cluster.local in-addr.arpa {\n  kubeconfig %s sandbox\n  pods insecure\n  ttl 1\n }\n}\n' \
     "$SYSTEM_KUBECONFIG" >Corefile
   start coredns coredns -conf Corefile
+  # What the provisioner mounts under a shared mount reaches the nodes.
+  mount --bind --make-shared volumes volumes
   start provisioner ./provisioner -kubeconfig "$SYSTEM_KUBECONFIG" -root "$SANDBOX_DIR/volumes"
-  for n in $(seq "$NODES"); do
-    ip netns add "node$n"
-    ip link add "veth$n" type veth peer name eth0 netns "node$n"
-    ip link set "veth$n" master br0 up
-    ip route add "$(pod_cidr "$n")" via "$(node_ip "$n")"
-    start "node$n" nsenter --net="/run/netns/node$n" unshare --mount --uts --pid --fork --mount-proc "$SANDBOX/node.sh" "$n"
-  done
-  ip route add "$SERVICE_CIDR" via "$(node_ip 1)"
+  for n in $(seq "$NODES"); do start_node "$n"; done
 }
 
 main() {

@@ -21,6 +21,8 @@ PAUSE_IMAGE=localhost/busybox:local
 SYSTEM_KUBECONFIG=$SANDBOX_DIR/system.kubeconfig
 export SANDBOX_DIR NODES API SERVICE_CIDR CGROUP PAUSE_IMAGE SYSTEM_KUBECONFIG
 export KUBECONFIG=$SANDBOX_DIR/kubeconfig SANDBOX_AUDIT_LOG=$SANDBOX_DIR/log/audit.log
+# Tests lose and restore nodes with this.
+export SANDBOX_COMMAND=$SANDBOX/sandbox.sh
 # Every sandbox has the same address, so a shared discovery cache would show one the kinds of another.
 export KUBECACHEDIR=$SANDBOX_DIR/kubectl-cache
 

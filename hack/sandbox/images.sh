@@ -19,7 +19,7 @@ write_pause_image() (
 
 # load_image ARCHIVE imports an archive into every node, unless its tags already name that image.
 load_image() {
-  local archive=$1 manifest tags config identity record
+  local archive=$1 manifest tags config identity record n
   [[ -f $archive ]] || die "no such image archive: $archive"
   manifest=$(tar -xOf "$archive" --occurrence manifest.json | tr -d ' \n') || die "$archive is not an image archive with a manifest.json"
   tags=$(sed -E 's/.*"RepoTags":\[([^]]*)\].*/\1/; s/"//g' <<<"$manifest")
@@ -31,6 +31,9 @@ load_image() {
     say "$tags is already loaded"
     return
   fi
+  for n in $(seq "$NODES"); do
+    node_running "$n" || die "node$n is lost and would miss the image: first run hack/sandbox/sandbox.sh restore node$n"
+  done
   say "Loading $tags"
   mkdir -p "$SANDBOX_DIR/loaded"
   rm -f "$record"

@@ -5,6 +5,8 @@
 source "$SANDBOX/packages.sh"
 # shellcheck source=hack/sandbox/credentials.sh
 source "$SANDBOX/credentials.sh"
+# shellcheck source=hack/sandbox/nodes.sh
+source "$SANDBOX/nodes.sh"
 
 preflight() {
   [[ $(uname) == Linux ]] || die "the sandbox runs on Linux only; with a Docker engine, make demo and make e2e use kind"
@@ -44,7 +46,7 @@ up() {
   await 300 in_sandbox kubectl get serviceaccount default
   if ((NODES > 0)); then
     in_sandbox kubectl create -f "$SANDBOX/storage-classes.yaml" >/dev/null
-    for n in $(seq "$NODES"); do await 300 in_sandbox kubectl wait --for condition=Ready "node/node$n"; done
+    for n in $(seq "$NODES"); do await_node "$n"; done
     in_sandbox kubectl get nodes -L topology.kubernetes.io/zone,example.test/rack
   fi
   trap - EXIT

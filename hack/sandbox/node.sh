@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One node: containerd, the kubelet and kube-proxy, in namespaces of its own. Run by control-plane.sh.
+# One node: containerd, the kubelet and kube-proxy, in namespaces of its own. Run by start_node in nodes.sh.
 set -euo pipefail
 # shellcheck source=hack/sandbox/env.sh
 source "$(dirname "$0")/env.sh"

@@ -7,6 +7,8 @@
 #   sandbox.sh run CMD...       run a command in its network, with KUBECONFIG and cluster DNS
 #   sandbox.sh load IMAGE.tar   import an image into every node
 #   sandbox.sh image VERSION    build an Elasticsearch image and print the archive's path
+#   sandbox.sh lose NODE        kill a node, destroy its local volumes and delete its Node
+#   sandbox.sh restore NODE     start an empty node in the place of a lost one
 #
 # SANDBOX_DIR names the state directory, and so the sandbox. `up` also reads NODES (3; 0 gives the
 # control plane alone) and KUBERNETES_VERSION. See docs/sandbox.md.
@@ -27,5 +29,7 @@ case $command:$# in
   run:[1-9]*) require_running && enter "$@" ;;
   load:1) require_running && load_image "$1" ;;
   image:1) "$SANDBOX/esimage/build.sh" "$1" ;;
+  lose:1) require_running && lose_node "$1" ;;
+  restore:1) require_running && restore_node "$1" ;;
   *) sed -n '2,/^set /s/^# \{0,1\}//p' "$0" >&2; exit 2 ;;
 esac

@@ -21,3 +21,20 @@ metadata: {name: zonal}
 provisioner: sandbox.shardwright.io/directory
 volumeBindingMode: WaitForFirstConsumer
 parameters: {topologyKey: topology.kubernetes.io/zone}
+---
+# Volumes on a disk of the node where their pod first ran. They are lost with that node.
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: local}
+provisioner: sandbox.shardwright.io/directory
+volumeBindingMode: WaitForFirstConsumer
+parameters: {topologyKey: kubernetes.io/hostname}
+---
+# Volumes that really have the size of their claim, so that they can fill. They grow while they are mounted.
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: limited}
+provisioner: sandbox.shardwright.io/directory
+volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true
+parameters: {enforceSize: "true"}

@@ -1,5 +1,6 @@
 // Command provisioner gives the sandbox dynamic volumes. Each is a directory, owned by root with
 // mode 0755 like a freshly formatted disk, and offered as a local volume so that fsGroup applies.
+// Where the class enforces sizes, a tmpfs of the claim's size is mounted on the directory.
 package main
 
 import (

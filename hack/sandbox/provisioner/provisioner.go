@@ -25,6 +25,8 @@ const (
 
 	// topologyKeyParameter is the class parameter that names the node label a volume is held to.
 	topologyKeyParameter = "topologyKey"
+	// enforceSizeParameter is the class parameter that, if "true", gives each volume a file system of its own size.
+	enforceSizeParameter = "enforceSize"
 )
 
 type provisioner struct {
@@ -87,6 +89,11 @@ func (p provisioner) provision(ctx context.Context, claim *corev1.PersistentVolu
 	if err := os.MkdirAll(path, 0o755); err != nil {
 		return err
 	}
+	if class.Parameters[enforceSizeParameter] == "true" {
+		if err := mountSized(path, claim.Spec.Resources.Requests.Storage().Value()); err != nil {
+			return err
+		}
+	}
 	_, err = p.client.CoreV1().PersistentVolumes().Create(ctx, &corev1.PersistentVolume{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{provisionedByAnnotation: provisionerName}},
 		Spec: corev1.PersistentVolumeSpec{
@@ -123,12 +130,15 @@ func (p provisioner) affinity(ctx context.Context, topologyKey, nodeName string)
 	}}}}, nil
 }
 
-// expand only records the new size, since a directory has none. The API server has already
-// refused the request if the class does not allow it.
+// expand grows a volume's file system, if it has its own, and records the new size. The API server has
+// already refused the request if the class does not allow it.
 func (p provisioner) expand(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
 	size := corev1.ResourceList{corev1.ResourceStorage: *claim.Spec.Resources.Requests.Storage()}
 	volume, err := p.client.CoreV1().PersistentVolumes().Get(ctx, claim.Spec.VolumeName, metav1.GetOptions{})
 	if err != nil {
+		return err
+	}
+	if err := resize(volume.Spec.Local.Path, size.Storage().Value()); err != nil {
 		return err
 	}
 	volume.Spec.Capacity = size
@@ -146,7 +156,11 @@ func (p provisioner) reclaim(ctx context.Context, volume *corev1.PersistentVolum
 		volume.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimDelete {
 		return nil
 	}
-	if err := os.RemoveAll(filepath.Join(p.root, volume.Name)); err != nil {
+	path := filepath.Join(p.root, volume.Name)
+	if err := unmount(path); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(path); err != nil {
 		return err
 	}
 	if volume.DeletionTimestamp != nil {
