@@ -94,9 +94,14 @@ func (s *runScreen) show(view *runView) error {
 	if !view.current() {
 		waits = []v1.Wait{unseen}
 	}
-	news := slices.DeleteFunc(slices.Clone(waits), func(w v1.Wait) bool { return slices.Contains(s.said, w) })
+	news := newWaits(waits, s.said)
 	s.said = waits
 	return s.draw(newPage(s.out), news, view.Status.Progress)
+}
+
+// newWaits returns the waits that have not been printed yet.
+func newWaits(waits, said []v1.Wait) []v1.Wait {
+	return slices.DeleteFunc(slices.Clone(waits), func(w v1.Wait) bool { return slices.Contains(said, w) })
 }
 
 func (s *runScreen) draw(p *page, news []v1.Wait, progress *v1.CopyProgress) error {

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/dynamic"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -21,6 +23,8 @@ import (
 var (
 	clustersResource = v1.GroupVersion.WithResource("elasticsearches")
 	setsResource     = v1.GroupVersion.WithResource("nodesets")
+	podsResource     = corev1.SchemeGroupVersion.WithResource("pods")
+	claimsResource   = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
 )
 
 const fieldManager = "kubectl-es"
@@ -45,6 +49,7 @@ func newKube(root *cobra.Command) *kube {
 type connection struct {
 	config    *rest.Config
 	client    dynamic.Interface
+	core      *corev1client.CoreV1Client
 	namespace string
 	// explicit is whether a flag named the namespace.
 	explicit bool
@@ -66,8 +71,21 @@ func (k *kube) connect(cmd *cobra.Command) (*connection, error) {
 	if c.namespace, c.explicit, err = loader.Namespace(); err != nil {
 		return nil, err
 	}
+	if c.core, err = corev1client.NewForConfig(config); err != nil {
+		return nil, err
+	}
 	c.client, err = dynamic.NewForConfig(config)
 	return c, err
+}
+
+// cluster connects, and reads the cluster that a command names.
+func (k *kube) cluster(cmd *cobra.Command, name string) (*connection, *v1.Elasticsearch, error) {
+	c, err := k.connect(cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	es, err := c.get(cmd.Context(), c.namespace, name)
+	return c, es, err
 }
 
 func (c *connection) clusters(namespace string) dynamic.ResourceInterface {

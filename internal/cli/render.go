@@ -15,7 +15,10 @@ import (
 var (
 	healthColours = map[v1.Health]colour{v1.HealthGreen: green, v1.HealthYellow: yellow, v1.HealthRed: red}
 	phaseColours  = map[v1.Phase]colour{v1.PhaseReady: green, v1.PhaseStalled: red, v1.PhaseInvalid: red}
-	changeVerbs   = map[v1.ChangeKind]string{v1.ChangeJoin: "joining", v1.ChangeLeave: "leaving", v1.ChangeRestart: "restarting", v1.ChangeDemote: "giving up its vote"}
+	changeVerbs   = map[v1.ChangeKind]string{
+		v1.ChangeJoin: "joining", v1.ChangeLeave: "leaving", v1.ChangeRestart: "restarting", v1.ChangeDemote: "giving up its vote",
+		v1.ChangeReplace: "being replaced",
+	}
 )
 
 func orDash(text string) string { return cmp.Or(text, "-") }
@@ -128,13 +131,18 @@ func (v clusterView) stateOf(n nodeView) string {
 		state += ", outdated"
 	}
 	if change := n.Change; change != nil {
-		state += ", " + cmp.Or(changeVerbs[change.Kind], string(change.Kind))
-		if change.Stage != "" {
-			state += " (" + strings.ToLower(string(change.Stage)) + ")"
-		}
-		state += " for " + duration.ShortHumanDuration(max(0, time.Since(change.Since.Time)))
+		state += ", " + describeChange(change) + " for " + duration.ShortHumanDuration(max(0, time.Since(change.Since.Time)))
 	}
 	return state
+}
+
+// describeChange completes the sentence "The node is ...".
+func describeChange(change *v1.Change) string {
+	text := cmp.Or(changeVerbs[change.Kind], string(change.Kind))
+	if change.Stage != "" {
+		text += " (" + strings.ToLower(string(change.Stage)) + ")"
+	}
+	return text
 }
 
 func (v clusterView) renderAwareness(p *page) {

@@ -23,6 +23,7 @@ func New(version string) *cobra.Command {
 		newValidate(),
 		newConvert(),
 		newRestart(k),
+		newReplace(k),
 		newPause(k),
 		newResume(k),
 		newApprove(k),

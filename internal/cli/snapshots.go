@@ -22,11 +22,7 @@ func newSnapshots(k *kube) *cobra.Command {
 	}
 	output, flag := bindFormat(cmd, "text"), bindRepository(k, cmd, false)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		c, err := k.connect(cmd)
-		if err != nil {
-			return err
-		}
-		es, err := c.get(cmd.Context(), c.namespace, args[0])
+		c, es, err := k.cluster(cmd, args[0])
 		if err != nil {
 			return err
 		}

@@ -1,20 +1,16 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/names"
-	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // edit is one merge patch, and what to say once it is made.
@@ -25,17 +21,39 @@ type edit struct {
 	done     string
 }
 
+// apply makes an edit, and returns the object as it is afterwards.
+func (c *connection) apply(ctx context.Context, e edit) (*unstructured.Unstructured, error) {
+	patch, err := json.Marshal(e.patch)
+	if err != nil {
+		return nil, err
+	}
+	result, err := c.client.Resource(e.resource).Namespace(c.namespace).
+		Patch(ctx, e.name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
+	return result, explain(err, c.namespace)
+}
+
+// submit makes an edit, and says so.
+func (c *connection) submit(cmd *cobra.Command, output *format, e edit) error {
+	result, err := c.apply(cmd.Context(), e)
+	if err != nil {
+		return err
+	}
+	return output.print(cmd.OutOrStdout(), result, func(p *page) { p.line("%s", e.done) })
+}
+
+// annotating returns a patch that sets an annotation, or removes it if the value is nil.
+// The UID keeps the patch from reaching a later object of the same name.
+func annotating(object metav1.Object, key string, value *string) map[string]any {
+	return map[string]any{"metadata": map[string]any{"uid": object.GetUID(), "annotations": map[string]*string{key: value}}}
+}
+
 // steering completes a command that changes one named cluster by the edit that decide returns.
 func steering(k *kube, cmd *cobra.Command, decide func(*v1.Elasticsearch) (edit, error)) *cobra.Command {
 	output := bindFormat(cmd, "text")
 	cmd.ValidArgsFunction = k.completeCluster
 	cmd.Args = oneCluster
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		c, err := k.connect(cmd)
-		if err != nil {
-			return err
-		}
-		es, err := c.get(cmd.Context(), c.namespace, args[0])
+		c, es, err := k.cluster(cmd, args[0])
 		if err != nil {
 			return err
 		}
@@ -43,59 +61,9 @@ func steering(k *kube, cmd *cobra.Command, decide func(*v1.Elasticsearch) (edit,
 		if err != nil {
 			return err
 		}
-		patch, err := json.Marshal(e.patch)
-		if err != nil {
-			return err
-		}
-		result, err := c.client.Resource(e.resource).Namespace(c.namespace).
-			Patch(cmd.Context(), e.name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
-		if err != nil {
-			return explain(err, c.namespace)
-		}
-		return output.print(cmd.OutOrStdout(), result, func(p *page) { p.line("%s", e.done) })
+		return c.submit(cmd, output, e)
 	}
 	return cmd
-}
-
-func newRestart(k *kube) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "restart NAME",
-		Short:   "Restart a cluster's nodes, or one set's, as safely as for any other change",
-		Example: "  kubectl es restart logs\n  kubectl es restart logs --node-set hot",
-	}
-	set := cmd.Flags().String("node-set", "", "Restart only this set")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("node-set", k.completeFrom(setNames)))
-	return steering(k, cmd, func(es *v1.Elasticsearch) (edit, error) {
-		annotations := map[string]string{v1.AnnotationRestart: time.Now().UTC().Format(time.RFC3339Nano)}
-		e := edit{clustersResource, es.Name, map[string]any{"metadata": map[string]any{"annotations": annotations}}, es.Name + " will restart"}
-		// An empty value, as from an unset shell variable, must not mean the whole cluster.
-		if cmd.Flags().Changed("node-set") {
-			if !slices.Contains(setNames(es), *set) {
-				return edit{}, fmt.Errorf("%s has no set %q: choose from %s", es.Name, *set, strings.Join(setNames(es), ", "))
-			}
-			e.resource, e.name, e.done = setsResource, names.Set(es.Name, *set), fmt.Sprintf("set %s of %s will restart", *set, es.Name)
-		}
-		if es.Spec.Paused {
-			e.done += " once the cluster is resumed"
-		}
-		e.done += pacing(es)
-		return e, nil
-	})
-}
-
-// pacing tells of the window and the canary that a restart will wait for, so that nobody waits for it unawares.
-func pacing(es *v1.Elasticsearch) (text string) {
-	want := desired.Granted(es)
-	if opening := want.Windows.NextOpening(time.Now()); !opening.IsZero() {
-		text += ". The next window opens on " + upcoming(opening)
-	}
-	if want.Canary.Soak > 0 {
-		text += ". The first node then soaks for " + strings.TrimSpace(es.Spec.UpdateStrategy.Canary.Soak)
-	}
-	if want.Canary.Manual {
-		text += ". The nodes after the first wait for kubectl es approve"
-	}
-	return text
 }
 
 func newPause(k *kube) *cobra.Command {
