@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,11 @@ type opinion struct {
 }
 
 func (o opinion) elected() bool { return o.err == nil && o.master == o.from.Node }
+
+// unled reports whether the node has answered that it knows of no master, or with the status that it gives without one.
+func (o opinion) unled() bool {
+	return (o.err == nil && o.master == "") || refusalOf(o.err).status == http.StatusServiceUnavailable
+}
 
 // findMaster returns the opinion of the node that names itself as the elected master.
 func (c *Client) findMaster(ctx context.Context) (opinion, error) {
@@ -121,7 +127,11 @@ func verdict(opinions []opinion) (opinion, error) {
 	case masterless(opinions):
 		return opinion{}, esstate.ErrNoMaster
 	}
-	return opinion{}, whyUnsettled(opinions)
+	err := whyUnsettled(opinions)
+	if i := slices.IndexFunc(opinions, opinion.unled); i >= 0 && !slices.ContainsFunc(opinions, func(o opinion) bool { return o.master != "" }) {
+		err = &esstate.UnledError{Node: opinions[i].from.Node, Cause: err}
+	}
+	return opinion{}, err
 }
 
 // whyUnsettled prefers the failure of a node that others follow to that of a bystander.

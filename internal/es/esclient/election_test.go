@@ -68,6 +68,31 @@ func TestElection(t *testing.T) {
 	}
 }
 
+func TestANodeThatKnowsOfNoMasterIsNamedButProvesNothing(t *testing.T) {
+	unavailable := map[string]reply{probePath: {503, `{"error":{"type":"master_not_discovered_exception"}}`}}
+	for name, tc := range map[string]struct {
+		replies map[string]reply
+		unled   bool
+	}{
+		"it says so":                 {believes("U1", ""), true},
+		"it answers 503":             {unavailable, true},
+		"it follows the silent node": {believes("U1", "m-0"), false},
+		"it refuses the operator":    {map[string]reply{probePath: {403, `{}`}}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			dead, alive := newNode(t, "m-0", nil), newNode(t, "m-1", tc.replies)
+			dead.server.Close()
+
+			_, err := clientOf(t, dead, alive).Observe(t.Context(), esstate.Query{})
+			g.Expect(err).To(MatchError("asking m-0 who is elected: connection refused"))
+			g.Expect(err).NotTo(MatchError(esstate.ErrNoMaster))
+			unled, found := errors.AsType[*esstate.UnledError](err)
+			g.Expect(found && unled.Node == "m-1").To(Equal(tc.unled))
+		})
+	}
+}
+
 func TestASilentPodIsNotWaitedOutAndDataNodesAreLeftAlone(t *testing.T) {
 	g := NewWithT(t)
 	data := newNode(t, "d-0", believes("U1", "m-0"))

@@ -15,6 +15,16 @@ import (
 
 type decision struct{ Decider, Decision, Explanation string }
 
+// steadyText is the explanation without the details of the moment, which would rewrite the status on every pass.
+// The disk decider ends with the free space, and same_shard with the routing entry of the other copy.
+func (d decision) steadyText() string {
+	text := d.Explanation
+	for _, details := range []string{", actual ", " (free: ", " [["} {
+		text, _, _ = strings.Cut(text, details)
+	}
+	return oneLine(text)
+}
+
 type explanation struct {
 	CanRemain string `json:"can_remain_on_current_node"`
 	CanMove   string `json:"can_move_to_other_node"`
@@ -27,11 +37,9 @@ type explanation struct {
 // explain asks why a shard is still on its node. A failure gives an explanation that says nothing.
 func (c *Client) explain(ctx context.Context, master Endpoint, shard esstate.Shard, nodeID string) explanation {
 	body, err := json.Marshal(struct {
-		Index   string `json:"index"`
-		Shard   int    `json:"shard"`
-		Primary bool   `json:"primary"`
-		Node    string `json:"current_node"`
-	}{shard.Index, shard.Number, shard.Primary, nodeID})
+		shardID
+		Node string `json:"current_node"`
+	}{shardID{shard.Index, shard.Number, shard.Primary}, nodeID})
 	if err != nil {
 		return explanation{}
 	}
@@ -65,9 +73,7 @@ func (e explanation) stuck(shard esstate.Shard, leaving []string) (esstate.Stuck
 		return esstate.Stuck{}, false
 	}
 	telling := e.mostTelling(leaving)
-	// The disk decider ends with the free space of the moment, which would rewrite the status on every pass.
-	text, _, _ := strings.Cut(telling.Explanation, ", actual ")
-	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: oneLine(text)}, true
+	return esstate.Stuck{Shard: shard, Decider: telling.Decider, Explanation: telling.steadyText()}, true
 }
 
 // pinnedBySnapshot finds the decision that keeps a primary where it is while a snapshot copies it.

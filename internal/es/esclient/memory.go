@@ -13,6 +13,7 @@ import (
 type Memory struct {
 	disks        rememberedDisks
 	fileSettings rememberedSettings
+	explanation  rememberedExplanation
 }
 
 // Remember makes the client keep those answers in memory, and use the ones that are there.

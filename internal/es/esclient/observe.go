@@ -37,6 +37,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		UUID:     elected.uuid,
 		Master:   master.Node,
 		Health:   health.Status,
+		Inactive: esstate.Inactive{Unassigned: health.Unassigned, Initializing: health.Initializing},
 		Fetching: *health.Fetches > 0 || (*health.PendingTasks > 0 && c.aboutToAllocate(ctx, master)),
 	}
 	if cluster.Persistent, cluster.Transient, err = c.settings(ctx, master); err != nil {
@@ -46,7 +47,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 	if err != nil {
 		return nil, err
 	}
-	cluster.Members = state.members()
+	cluster.Members, cluster.WriteBlocked = state.members(), state.writeBlocked()
 	c.fillVersions(ctx, master, cluster.Members)
 	for _, member := range cluster.Members {
 		if member.ID == state.MasterNode && !member.Version.IsZero() {
@@ -60,6 +61,7 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		return nil, fmt.Errorf("the cluster state from %s %w", master.Node, err)
 	}
 	cluster.Disks = c.disks(ctx, master, cluster, query.Routing)
+	cluster.Inactive.Why = c.whyUnassigned(ctx, master, cluster)
 	if query.Routing && len(query.Draining) > 0 {
 		c.fillDrains(ctx, master, cluster, query)
 	}
@@ -86,6 +88,8 @@ func (c *Client) aboutToAllocate(ctx context.Context, master Endpoint) bool {
 type clusterHealth struct {
 	Status       v1.Health `json:"status"`
 	ActiveShards int       `json:"active_shards"`
+	Unassigned   int       `json:"unassigned_shards"`
+	Initializing int       `json:"initializing_shards"`
 	Fetches      *int      `json:"number_of_in_flight_fetch"`
 	PendingTasks *int      `json:"number_of_pending_tasks"`
 }

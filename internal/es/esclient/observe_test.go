@@ -63,10 +63,12 @@ func TestObserveReads(t *testing.T) {
 		path, from, to string
 		want           OmegaMatcher
 	}{
-		"fetches":          {healthPath, `fetch":0`, `fetch":2`, HaveField("Fetching", true)},
-		"unknown tasks":    {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
-		"reconfiguration":  {routingPath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
-		"failed versions":  {versionPath, `{"nodes"`, `<html>`, HaveField("Members", HaveEach(HaveField("Version", BeZero())))},
+		"fetches":         {healthPath, `fetch":0`, `fetch":2`, HaveField("Fetching", true)},
+		"unknown tasks":   {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
+		"reconfiguration": {routingPath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
+		"failed versions": {versionPath, `{"nodes"`, `<html>`, HaveField("Members", HaveEach(HaveField("Version", BeZero())))},
+		"write blocks": {routingPath, `"master_node"`, `"blocks":{"indices":{"b":{"12":{}},"a.1":{"12":{}},"closed":{"4":{}}}},"master_node"`,
+			HaveField("WriteBlocked", []string{"a.1", "b"})},
 		"a lost primary":   {routingPath, "EMPTY_STORE", "EXISTING_STORE", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},
 		"a restore on top": {routingPath, "EMPTY_STORE", "SNAPSHOT", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},
 		"a closed index from 7.2 on": {

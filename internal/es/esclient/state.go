@@ -19,14 +19,20 @@ import (
 // disk. Until then the routing table is empty, and every node looks drained.
 const notRecoveredBlock = "1"
 
+// floodStageBlock is the ID of the block index.blocks.read_only_allow_delete.
+const floodStageBlock = "12"
+
 var errNotRecovered = errors.New("has not recovered the cluster's state yet")
 
 // clusterState is the part of _cluster/state that the operator reads.
 type clusterState struct {
 	ClusterUUID string `json:"cluster_uuid"`
 	MasterNode  string `json:"master_node"`
-	Blocks      struct{ Global map[string]struct{} }
-	Nodes       map[string]struct {
+	Blocks      struct {
+		Global  map[string]struct{}
+		Indices map[string]map[string]struct{}
+	}
+	Nodes map[string]struct {
 		Name, Version string
 		Attributes    map[string]string
 	}
@@ -57,7 +63,7 @@ func (c *Client) state(ctx context.Context, elected opinion, routing bool) (*clu
 		Index: []string{"shardwright-no-index*"},
 		FilterPath: []string{
 			"cluster_uuid", "master_node", "blocks.global", "nodes.*.name", "nodes.*.version", "nodes.*.attributes",
-			"metadata.cluster_uuid", "metadata.cluster_coordination",
+			"metadata.cluster_uuid", "metadata.cluster_coordination", "blocks.indices.*." + floodStageBlock + ".retryable",
 		},
 	}
 	if routing {
@@ -109,6 +115,16 @@ func (s *clusterState) members() []esstate.Member {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	return members
+}
+
+func (s *clusterState) writeBlocked() (indices []string) {
+	for index, blocks := range s.Blocks.Indices {
+		if _, blocked := blocks[floodStageBlock]; blocked {
+			indices = append(indices, index)
+		}
+	}
+	slices.Sort(indices)
+	return indices
 }
 
 func (s *clusterState) fillVoting(cluster *esstate.Cluster, master esversion.Version) error {

@@ -55,6 +55,8 @@ type Cluster struct {
 	UUID   string
 	Master string // the elected master's name
 	Health v1.Health
+	// Inactive says why it is not green.
+	Inactive Inactive
 	// Fetching is whether the master is still asking nodes for their shard copies, or about to allocate them.
 	Fetching bool
 	Members  []Member
@@ -70,6 +72,8 @@ type Cluster struct {
 	// Disks holds, by name, the disk of each data node that has reported one. It is read anew when Routing is
 	// asked for, and may otherwise be half a minute old.
 	Disks map[string]Disk
+	// WriteBlocked names, sorted, the indices that have the block which Elasticsearch sets at the flood stage.
+	WriteBlocked []string
 	// Deprecations is nil unless it was asked for.
 	Deprecations *Deprecations
 }
