@@ -202,6 +202,24 @@ func TestSpreadingYieldsToTheUsers(t *testing.T) {
 	}
 }
 
+func TestOneMasterPerHostIsRequiredOfMastersAlone(t *testing.T) {
+	const own = `{spec: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}}}}`
+	for name, tc := range map[string]struct {
+		set  string
+		want []corev1.PodAffinityTerm
+	}{
+		"a master":             {"podTemplate: {}", []corev1.PodAffinityTerm{hostsOf(masterLabels("logs"))}},
+		"an empty affinity":    {"podTemplate: {spec: {affinity: {}}}", []corev1.PodAffinityTerm{hostsOf(masterLabels("logs"))}},
+		"the user's own terms": {"podTemplate: " + own, []corev1.PodAffinityTerm{{TopologyKey: "rack"}, hostsOf(masterLabels("logs"))}},
+		"a data node":          {"config: {node.roles: [data]}", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			pod := podOf(t, nodeSet(t, "{version: 8.19.21, oneMasterPerHost: true, nodeSets: [{name: all, count: 3, "+tc.set+"}, {name: m, count: 3}]}", desired.Inputs{}))
+			NewWithT(t).Expect(pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution).To(Equal(tc.want))
+		})
+	}
+}
+
 func TestUnreadableGrantIsAnError(t *testing.T) {
 	for field, template := range map[string]v1.NodeTemplate{
 		"version":     {Version: "8"},

@@ -25,9 +25,10 @@ func TestOnlyMeaningChangesTheRevision(t *testing.T) {
 			withSet("volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {storageClassName: fast}}]"),
 			withSet("config: {cluster.routing.allocation.awareness.attributes: k8s_node_name}"),
 			"version: 8.19.21, distribution: Default, image: 'docker.elastic.co/elasticsearch/elasticsearch:8.19.21', nodeSets: [{name: other, count: 1}]",
-			withSet("") + ", paused: true, auth: {roles: [{secretName: a}]}, http: {tls: {certificate: {secretName: a}}}",
+			withSet("") + ", paused: true, oneMasterPerHost: false, auth: {roles: [{secretName: a}]}, http: {tls: {certificate: {secretName: a}}}",
 		},
 		{withSet("") + ", http: {tls: {selfSignedCertificate: {disabled: true}}}"},
+		{withSet("") + ", oneMasterPerHost: true"},
 		{withSet("config: {a.b: true}"), withSet(`config: {a: {b: "true"}}`), withSet("") + ", config: {a.b: true}", withSet("config: {a.b: true}") + ", config: {a: {b: 1}}"},
 		{withSet("config: {node.roles: [master, data]}"), withSet(`config: {node.roles: "data, master"}`)},
 		{

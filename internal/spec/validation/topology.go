@@ -1,7 +1,10 @@
 package validation
 
 import (
+	"cmp"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -65,12 +68,37 @@ func (c *check) topology() {
 	} else if masters == 2 {
 		c.warn(setsPath, "with two masters, losing either can stop the cluster, and restarts are outages: use three")
 	}
+	c.oneMasterPerHost()
 	switch {
 	case slices.ContainsFunc(c.sets, (*set).holdsData):
 	case c.grantedDataNodes():
 		c.refuse(setsPath, "this removes the last data node, whose shards would have nowhere to go: keep one, or delete the cluster")
 	default:
 		c.warn(setsPath, "no set has data nodes, so the cluster cannot hold an index")
+	}
+}
+
+// oneMasterPerHost refuses masters that are tied to one host, and warns of those that share one already.
+func (c *check) oneMasterPerHost() {
+	if !c.spec.OneMasterPerHost {
+		return
+	}
+	path := specPath.Child("oneMasterPerHost")
+	pinned := map[string]int{}
+	for _, s := range c.sets {
+		if s.pod == nil || !s.roles.Master() {
+			continue
+		}
+		if host := cmp.Or(s.pod.Spec.NodeName, s.pod.Spec.NodeSelector[corev1.LabelHostname]); host != "" {
+			if pinned[host] += s.largest(); pinned[host] > 1 {
+				c.refuse(path, "the podTemplate of node set %s puts a second master on the host %s: remove its nodeName or nodeSelector, or this field", s.Name, host)
+			}
+		}
+	}
+	inForce := func(g v1.SetGrant) bool { return g.Template.OneMasterPerHost }
+	if ledger := c.es.Status.Orchestration; ledger != nil && !slices.ContainsFunc(ledger.Sets, inForce) {
+		c.warn(path, "a master that shares its host with another, and whose volume cannot leave that host, will not start again: "+
+			"move it first, with kubectl cordon and kubectl es replace")
 	}
 }
 
