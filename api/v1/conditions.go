@@ -3,13 +3,13 @@ package v1
 // Condition types.
 const (
 	// ConditionReady is true when this generation is fully applied, every node is a member and its pod is ready,
-	// health is not red, and no temporary setting of the operator's is left in the cluster.
+	// health is not red, no disk is past the flood stage, and no temporary setting of the operator's is left in the cluster.
 	ConditionReady = "Ready"
 	// ConditionReconciling is true while the operator is working towards the spec.
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is true while something needs a person.
 	ConditionStalled = "Stalled"
-	// ConditionMastersSpread is false while one value of an awareness attribute holds a majority of the masters.
+	// ConditionMastersSpread is false while one host, or one value of an awareness attribute, holds a majority of the masters.
 	ConditionMastersSpread = "MastersSpread"
 	// ConditionShardsAssigned is false while health is yellow or red, and then says why.
 	ConditionShardsAssigned = "ShardsAssigned"
@@ -34,6 +34,9 @@ const (
 	ReasonNoMaster            = "NoMaster"
 	ReasonUnreachable         = "Unreachable"
 	ReasonHealthRed           = "HealthRed"
+	ReasonHealthYellow        = "HealthYellow"
+	ReasonDiskLowWatermark    = "DiskLowWatermark"
+	ReasonDiskHighWatermark   = "DiskHighWatermark"
 	ReasonClusterUUIDChanged  = "ClusterUUIDChanged"
 	ReasonMasterStorageLost   = "MasterStorageLost"
 	ReasonUnknownVolumes      = "UnknownVolumes"

@@ -10,6 +10,7 @@ const (
 	PhaseReady           Phase = "Ready"
 	PhaseApplyingChanges Phase = "ApplyingChanges"
 	PhaseMigratingData   Phase = "MigratingData"
+	PhaseDegraded        Phase = "Degraded"
 	PhaseStalled         Phase = "Stalled"
 	PhaseInvalid         Phase = "Invalid"
 	PhasePaused          Phase = "Paused"
@@ -28,7 +29,7 @@ const (
 
 // ElasticsearchStatus is what the operator last saw and decided. Every API version shares it.
 type ElasticsearchStatus struct {
-	// Phase is Ready, ApplyingChanges, MigratingData, Stalled, Invalid or Paused.
+	// Phase is Ready, ApplyingChanges, MigratingData, Degraded, Stalled, Invalid or Paused.
 	Phase Phase `json:"phase,omitempty"`
 	// Health is green, yellow, red or unknown.
 	Health Health `json:"health,omitempty"`
@@ -42,7 +43,8 @@ type ElasticsearchStatus struct {
 	// the object, so that tools such as Flux do not take a missing status for a healthy one.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions are Ready, Reconciling and Stalled, as kstatus reads them, MastersSpread and SnapshotsHealthy.
+	// Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
+	// MastersSpread and SnapshotsHealthy.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
@@ -58,6 +60,9 @@ type ElasticsearchStatus struct {
 	ElectedMaster string `json:"electedMaster,omitempty"`
 	// Nodes are the members of the cluster.
 	Nodes []NodeStatus `json:"nodes,omitempty"`
+	// Pods is what Kubernetes knows of the nodes, the masters first and at most 100. It takes the place of nodes
+	// while a cluster that has formed has no elected master that answers.
+	Pods []PodStatus `json:"pods,omitempty"`
 	// Awareness counts the members per value of each awareness attribute.
 	Awareness []AwarenessStatus `json:"awareness,omitempty"`
 	// SecureSettings is a keyed digest of the keystore's content. A template with another is outdated.
@@ -113,6 +118,31 @@ type NodeStatus struct {
 	// Attributes are its values of the awareness attributes.
 	Attributes map[string]string `json:"attributes,omitempty"`
 }
+
+// PodStatus is the state of one node's pod.
+type PodStatus struct {
+	// Name is the name of the node and of its pod.
+	Name string `json:"name"`
+	// Master is whether the node is master-eligible.
+	Master bool `json:"master,omitempty"`
+	// State is Missing, Pending, Starting, Running or Terminating, or else the reason of the pod's problem, such as Unschedulable.
+	State string `json:"state"`
+	// Host is the Kubernetes node that the pod is scheduled on.
+	Host string `json:"host,omitempty"`
+	// Restarts is how often its containers have been started again.
+	Restarts int32 `json:"restarts,omitempty"`
+	// LastExit says how the container that ended last did so.
+	LastExit string `json:"lastExit,omitempty"`
+}
+
+// The states of a pod that has no problem.
+const (
+	PodMissing     = "Missing"
+	PodPending     = "Pending"
+	PodStarting    = "Starting"
+	PodRunning     = "Running"
+	PodTerminating = "Terminating"
+)
 
 // AwarenessStatus counts the members that have one value of one attribute.
 type AwarenessStatus struct {

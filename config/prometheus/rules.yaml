@@ -33,6 +33,41 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: "{{ $labels.es_namespace }}/{{ $labels.es_name }} has replicas that are not assigned."
+    - alert: ElasticsearchDiskFull
+      expr: max by (es_namespace, es_name, es_node) (shardwright_cluster_disk_watermark) == 3
+      for: 1m
+      labels: {severity: critical}
+      annotations:
+        summary: "The disk of {{ $labels.es_namespace }}/{{ $labels.es_node }} is past the flood stage, so its indices refuse writes."
+        description: "kubectl es status -n {{ $labels.es_namespace }} {{ $labels.es_name }} gives the remedy."
+    - alert: ElasticsearchDiskHigh
+      expr: max by (es_namespace, es_name, es_node) (shardwright_cluster_disk_watermark) >= 2
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: "The disk of {{ $labels.es_namespace }}/{{ $labels.es_node }} stays past the high watermark."
+    - alert: ElasticsearchDiskLow
+      expr: max by (es_namespace, es_name, es_node) (shardwright_cluster_disk_watermark) >= 1
+      for: 1h
+      labels: {severity: info}
+      annotations:
+        summary: "The disk of {{ $labels.es_namespace }}/{{ $labels.es_node }} stays past the low watermark, so the node gets no more replicas."
+    - alert: ElasticsearchWritesBlocked
+      # Before 7.4 the block outlasts the full disk that caused it.
+      expr: |
+        max by (es_namespace, es_name) (shardwright_cluster_indices_write_blocked) > 0
+        unless max by (es_namespace, es_name) (shardwright_cluster_disk_watermark) == 3
+      for: 5m
+      labels: {severity: warning}
+      annotations:
+        summary: "{{ $value }} indices of {{ $labels.es_namespace }}/{{ $labels.es_name }} still have the write block of the flood stage."
+    - alert: ElasticsearchMastersConcentrated
+      expr: max by (es_namespace, es_name, attribute) (shardwright_cluster_masters_concentrated) == 1
+      for: 30m
+      labels: {severity: warning}
+      annotations:
+        summary: "Most masters of {{ $labels.es_namespace }}/{{ $labels.es_name }} share one value of {{ $labels.attribute }}, so losing it would stop the cluster."
+        description: "The condition MastersSpread says how to move one."
     - alert: ElasticsearchNodesMissing
       expr: |
         max by (es_namespace, es_name) (shardwright_cluster_nodes_granted - shardwright_cluster_nodes_available) > 0

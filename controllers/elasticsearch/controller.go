@@ -136,7 +136,7 @@ func (p *pass) run(ctx context.Context) (again time.Duration, err error) {
 	if err := p.report(ctx, &outcome); err != nil {
 		return 0, err
 	}
-	metrics.Report(p.es, p.access.Expiry)
+	metrics.Report(p.es, outcome.Observation.ES, p.access.Expiry)
 	return p.requeueAfter(&outcome), nil
 }
 

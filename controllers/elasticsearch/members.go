@@ -2,13 +2,9 @@ package elasticsearch
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/kube/conditions"
 	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
@@ -39,8 +35,8 @@ func describeMembers(status *v1.ElasticsearchStatus, o *model.Observation) {
 	status.AvailableNodes = int32(len(status.Nodes))
 }
 
-// describeSpread counts the members per value, and warns where losing one value would lose the quorum.
-func describeSpread(es *v1.Elasticsearch, o *model.Observation) {
+// describeAwareness counts the members per value of each awareness attribute.
+func describeAwareness(es *v1.Elasticsearch, o *model.Observation) {
 	if o.ES == nil {
 		return
 	}
@@ -70,20 +66,4 @@ func describeSpread(es *v1.Elasticsearch, o *model.Observation) {
 		slices.SortFunc(counts[first:], func(a, b v1.AwarenessStatus) int { return cmp.Compare(a.Value, b.Value) })
 	}
 	es.Status.Awareness = counts
-
-	masters := int32(len(model.GrantedMasters(es.Name, es.Status.Orchestration)))
-	switch i := slices.IndexFunc(counts, func(c v1.AwarenessStatus) bool { return c.Masters > masters/2 }); {
-	case len(counts) == 0:
-		meta.RemoveStatusCondition(&es.Status.Conditions, v1.ConditionMastersSpread)
-	case i < 0:
-		setSpread(es, true, v1.ReasonMastersSpread, "no value of an awareness attribute holds a majority of the masters")
-	default:
-		setSpread(es, false, v1.ReasonMastersConcentrated, fmt.Sprintf(
-			"%s=%s holds a majority of the masters, %d of %d, so losing it would stop the cluster. Spread the masters over three values",
-			counts[i].Attribute, counts[i].Value, counts[i].Masters, masters))
-	}
-}
-
-func setSpread(es *v1.Elasticsearch, spread bool, reason, message string) {
-	conditions.Set(&es.Status.Conditions, es.Generation, v1.ConditionMastersSpread, conditions.Condition{True: spread, Reason: reason, Message: message})
 }

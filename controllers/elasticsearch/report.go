@@ -32,10 +32,7 @@ func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
 	before.Conditions = slices.Clone(status.Conditions)
 
 	status.SecureSettings = p.access.SecureSettings
-	describeMembers(status, outcome.Observation)
-	describeSpread(p.es, outcome.Observation)
-	describeBackups(p.es)
-	setPhaseAndConditions(p.es, p.session.timers.StallOverdue(p.allWaits(outcome), before.Waits, outcome.Observation.Now), &outcome.Plan)
+	p.describe(outcome)
 	if equality.Semantic.DeepEqual(&before, status) {
 		return nil
 	}
@@ -46,6 +43,20 @@ func (p *pass) report(ctx context.Context, outcome *orchestrate.Outcome) error {
 		p.announce(ctx, p.es, notice)
 	}
 	return nil
+}
+
+// describe brings the status in memory up to date with a pass. The phase comes last, because it sums up the rest.
+func (p *pass) describe(outcome *orchestrate.Outcome) {
+	status := &p.es.Status
+	describeMembers(status, outcome.Observation)
+	describePods(status, outcome.Observation)
+	describeShards(p.es, outcome)
+	diskWaits := describeDisks(p.es, outcome)
+	describeAwareness(p.es, outcome.Observation)
+	describeSpread(p.es, outcome.Observation)
+	describeBackups(p.es)
+	waits := p.session.timers.StallOverdue(p.allWaits(outcome), status.Waits, outcome.Observation.Now)
+	setPhaseAndConditions(p.es, append(waits, diskWaits...), outcome)
 }
 
 // allWaits puts the controller's own waits before the planner's.
@@ -81,9 +92,10 @@ func transitions(before, now *v1.ElasticsearchStatus) (notices []model.Notice) {
 			break
 		}
 	}
-	if meta.IsStatusConditionFalse(now.Conditions, v1.ConditionMastersSpread) && !meta.IsStatusConditionFalse(before.Conditions, v1.ConditionMastersSpread) {
-		spread := meta.FindStatusCondition(now.Conditions, v1.ConditionMastersSpread)
-		notices = append(notices, model.Notice{Warning: true, Reason: spread.Reason, Message: spread.Message})
+	for _, alarm := range newAlarms(before, now) {
+		if !slices.ContainsFunc(notices, func(stall model.Notice) bool { return stall.Reason == alarm.Reason }) {
+			notices = append(notices, alarm)
+		}
 	}
 	return notices
 }

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/plan"
+	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
@@ -41,7 +41,7 @@ func (p *pass) reportUnsavedStatus(ctx context.Context, failure error) {
 		Remedy: "If it is too large, shorten the config and pod templates, or use fewer node sets. Otherwise lift the policy or quota that refuses it",
 	}
 	p.es = stored.DeepCopy()
-	setPhaseAndConditions(p.es, []v1.Wait{wait}, &plan.Plan{})
+	setPhaseAndConditions(p.es, []v1.Wait{wait}, &orchestrate.Outcome{})
 	if equality.Semantic.DeepEqual(stored.Status, p.es.Status) {
 		return
 	}

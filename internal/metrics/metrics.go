@@ -13,15 +13,18 @@ import (
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
 )
 
 var fleet = newCollector(time.Now)
 
 func init() { ctrlmetrics.Registry.MustRegister(fleet) }
 
-// Report records a cluster's status, and when its certificates expire. A nil expiry keeps the last one:
-// certificates go on ageing while the operator cannot read them.
-func Report(es *v1.Elasticsearch, expiry map[string]time.Time) { fleet.report(es, expiry) }
+// Report records a cluster's status, its elected master's answer if there is one, and when its certificates expire.
+// A nil expiry keeps the last one: certificates go on ageing while the operator cannot read them.
+func Report(es *v1.Elasticsearch, cluster *esstate.Cluster, expiry map[string]time.Time) {
+	fleet.report(es, cluster, expiry)
+}
 
 // Failed records that a pass over a cluster ended in an error, so that its other series may be out of date.
 func Failed(key types.NamespacedName) { fleet.failed(key) }
@@ -49,6 +52,7 @@ type sample struct {
 	failingSince            time.Time
 	expiry                  map[string]time.Time
 	backups                 backups
+	incidents               incidents
 }
 
 type collector struct {
@@ -64,10 +68,10 @@ func newCollector(now func() time.Time) *collector {
 	return &collector{now: now, clusters: map[types.NamespacedName]sample{}}
 }
 
-func (c *collector) report(es *v1.Elasticsearch, expiry map[string]time.Time) {
+func (c *collector) report(es *v1.Elasticsearch, cluster *esstate.Cluster, expiry map[string]time.Time) {
 	status := &es.Status
 	s := sample{phase: status.Phase, health: status.Health, version: status.Version, members: status.AvailableNodes, expiry: maps.Clone(expiry)}
-	s.backups = readBackups(status.Snapshots)
+	s.backups, s.incidents = readBackups(status.Snapshots), readIncidents(es, cluster)
 	if s.health == "" {
 		s.health = v1.HealthUnknown
 	}

@@ -67,7 +67,7 @@ func TestSeriesFollowTheStatus(t *testing.T) {
 	registry.MustRegister(c)
 
 	es := stalledCluster()
-	c.report(es, map[string]time.Time{"http": epoch})
+	c.report(es, nil, map[string]time.Time{"http": epoch})
 	g.Expect(testutil.CollectAndLint(c)).To(BeEmpty())
 	g.Expect(scrape(g, registry)).To(Equal(map[string]float64{
 		"shardwright_clusters":                                                       1,
@@ -91,7 +91,7 @@ func TestSeriesFollowTheStatus(t *testing.T) {
 
 	es.Status = v1.ElasticsearchStatus{Phase: v1.PhaseApplyingChanges, Version: "9.1.0", Conditions: []metav1.Condition{
 		{Type: v1.ConditionReconciling, Status: metav1.ConditionTrue, LastTransitionTime: metav1.NewTime(epoch.Add(time.Minute))}}}
-	c.report(es, nil)
+	c.report(es, nil, nil)
 	g.Expect(scrape(g, registry)).To(Equal(map[string]float64{
 		"shardwright_clusters":                                                       1,
 		"shardwright_cluster_info{version=9.1.0}":                                    1,
@@ -113,13 +113,13 @@ func TestFailingPassesAreTimedUntilOneSucceeds(t *testing.T) {
 		now = now.Add(time.Minute)
 	}
 	g.Expect(scrape(g, registry)).To(HaveKeyWithValue("shardwright_cluster_failing_seconds", 180.0))
-	c.report(stalledCluster(), nil)
+	c.report(stalledCluster(), nil, nil)
 	g.Expect(scrape(g, registry)).NotTo(HaveKey("shardwright_cluster_failing_seconds"))
 }
 
 func TestAForgottenClusterLeavesTheManagersRegistry(t *testing.T) {
 	g := NewWithT(t)
-	Report(stalledCluster(), nil)
+	Report(stalledCluster(), nil, nil)
 	g.Expect(scrape(g, ctrlmetrics.Registry)).To(HaveKey("shardwright_cluster_nodes_available"))
 	Forget(types.NamespacedName{Namespace: "a", Name: "logs"})
 	g.Expect(scrape(g, ctrlmetrics.Registry)).NotTo(HaveKey(HavePrefix("shardwright_")))

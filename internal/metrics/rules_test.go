@@ -40,7 +40,8 @@ func TestAlertRules(t *testing.T) {
 
 	// promtool's input is made up, so it would not notice a rule on a series that is never exported.
 	c := newCollector(time.Now)
-	c.report(stalledCluster(), map[string]time.Time{"http": epoch})
+	es, cluster := troubledCluster()
+	c.report(es, cluster, map[string]time.Time{"http": epoch})
 	for _, name := range regexp.MustCompile(`shardwright_\w+`).FindAllString(string(manifest), -1) {
 		g.Expect(testutil.CollectAndCount(c, name)).To(BeNumerically(">", 0), name)
 	}

@@ -33,14 +33,14 @@ var (
 	expiry      = describe("certificate_expiry_timestamp_seconds", "When a certificate expires, in Unix time.", "certificate")
 
 	healths = []v1.Health{v1.HealthGreen, v1.HealthYellow, v1.HealthRed, v1.HealthUnknown}
-	phases  = []v1.Phase{v1.PhaseReady, v1.PhaseApplyingChanges, v1.PhaseMigratingData, v1.PhaseStalled, v1.PhaseInvalid, v1.PhasePaused}
+	phases  = []v1.Phase{v1.PhaseReady, v1.PhaseApplyingChanges, v1.PhaseMigratingData, v1.PhaseDegraded, v1.PhaseStalled, v1.PhaseInvalid, v1.PhasePaused}
 )
 
 // Describe implements prometheus.Collector.
 func (c *collector) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		reported, info, health, phase, members, granted, unsettled, stalled, reconciling, failing, drainShards, drainBytes, expiry,
-		lastSuccess, successDue, problems,
+		lastSuccess, successDue, problems, diskSize, diskUsed, diskWatermark, unassigned, writeBlocked, concentrated,
 	} {
 		out <- desc
 	}
@@ -86,6 +86,7 @@ func (s sample) emit(now time.Time, gauge emitter) {
 		gauge(expiry, float64(at.Unix()), certificate)
 	}
 	s.backups.emit(gauge)
+	s.incidents.emit(gauge)
 }
 
 func oneIf(condition bool) float64 {

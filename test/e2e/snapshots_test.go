@@ -122,6 +122,7 @@ func restoreIntoLiveCluster(s *harness.Scenario) {
 	awaitRun(s, submitSnapshot(s, "newer", invoices), v1.ReasonReady)
 	// An index is red for a moment when it is closed, and for good when its restore fails.
 	s.ExpectOutage()
+	s.AllowStall(v1.ReasonHealthRed)
 	s.Eventually(func() error {
 		return s.Kube.Patch(s.T.Context(), mend, client.RawPatch(client.Merge.Type(), []byte(`{"spec": {"existingIndices": "Replace"}}`)))
 	}).Should(Succeed())

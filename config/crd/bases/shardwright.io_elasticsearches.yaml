@@ -1626,8 +1626,9 @@ spec:
                   known, the cluster is never bootstrapped again.
                 type: string
               conditions:
-                description: Conditions are Ready, Reconciling and Stalled, as kstatus
-                  reads them, MastersSpread and SnapshotsHealthy.
+                description: |-
+                  Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
+                  MastersSpread and SnapshotsHealthy.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -2269,9 +2270,45 @@ spec:
                 - sequence
                 type: object
               phase:
-                description: Phase is Ready, ApplyingChanges, MigratingData, Stalled,
-                  Invalid or Paused.
+                description: Phase is Ready, ApplyingChanges, MigratingData, Degraded,
+                  Stalled, Invalid or Paused.
                 type: string
+              pods:
+                description: |-
+                  Pods is what Kubernetes knows of the nodes, the masters first and at most 100. It takes the place of nodes
+                  while a cluster that has formed has no elected master that answers.
+                items:
+                  description: PodStatus is the state of one node's pod.
+                  properties:
+                    host:
+                      description: Host is the Kubernetes node that the pod is scheduled
+                        on.
+                      type: string
+                    lastExit:
+                      description: LastExit says how the container that ended last
+                        did so.
+                      type: string
+                    master:
+                      description: Master is whether the node is master-eligible.
+                      type: boolean
+                    name:
+                      description: Name is the name of the node and of its pod.
+                      type: string
+                    restarts:
+                      description: Restarts is how often its containers have been
+                        started again.
+                      format: int32
+                      type: integer
+                    state:
+                      description: State is Missing, Pending, Starting, Running or
+                        Terminating, or else the reason of the pod's problem, such
+                        as Unschedulable.
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
               progress:
                 description: Progress measures the change under way.
                 properties:
@@ -3737,8 +3774,9 @@ spec:
                   known, the cluster is never bootstrapped again.
                 type: string
               conditions:
-                description: Conditions are Ready, Reconciling and Stalled, as kstatus
-                  reads them, MastersSpread and SnapshotsHealthy.
+                description: |-
+                  Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
+                  MastersSpread and SnapshotsHealthy.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -4380,9 +4418,45 @@ spec:
                 - sequence
                 type: object
               phase:
-                description: Phase is Ready, ApplyingChanges, MigratingData, Stalled,
-                  Invalid or Paused.
+                description: Phase is Ready, ApplyingChanges, MigratingData, Degraded,
+                  Stalled, Invalid or Paused.
                 type: string
+              pods:
+                description: |-
+                  Pods is what Kubernetes knows of the nodes, the masters first and at most 100. It takes the place of nodes
+                  while a cluster that has formed has no elected master that answers.
+                items:
+                  description: PodStatus is the state of one node's pod.
+                  properties:
+                    host:
+                      description: Host is the Kubernetes node that the pod is scheduled
+                        on.
+                      type: string
+                    lastExit:
+                      description: LastExit says how the container that ended last
+                        did so.
+                      type: string
+                    master:
+                      description: Master is whether the node is master-eligible.
+                      type: boolean
+                    name:
+                      description: Name is the name of the node and of its pod.
+                      type: string
+                    restarts:
+                      description: Restarts is how often its containers have been
+                        started again.
+                      format: int32
+                      type: integer
+                    state:
+                      description: State is Missing, Pending, Starting, Running or
+                        Terminating, or else the reason of the pod's problem, such
+                        as Unschedulable.
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
               progress:
                 description: Progress measures the change under way.
                 properties:

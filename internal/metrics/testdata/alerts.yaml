@@ -169,3 +169,53 @@ tests:
     exp_alerts:
     - exp_labels: {severity: warning}
       exp_annotations: {summary: No replica of the operator is being scraped.}
+- name: a disk that fills raises one alert after another, and one that Elasticsearch relieves raises none
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_disk_watermark{es_namespace="a",es_name="logs",es_node="logs-es-hot-0"}', values: 1x55 2x14 3x10}
+  - {series: 'shardwright_cluster_disk_watermark{es_namespace="a",es_name="logs",es_node="logs-es-hot-1"}', values: 0x60 2x7 0x15}
+  alert_rule_test:
+  - {eval_time: 58m, alertname: ElasticsearchDiskLow}
+  - eval_time: 62m
+    alertname: ElasticsearchDiskLow
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, es_node: logs-es-hot-0, severity: info}
+      exp_annotations: {summary: "The disk of a/logs-es-hot-0 stays past the low watermark, so the node gets no more replicas."}
+  - eval_time: 68m
+    alertname: ElasticsearchDiskHigh
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, es_node: logs-es-hot-0, severity: warning}
+      exp_annotations: {summary: The disk of a/logs-es-hot-0 stays past the high watermark.}
+  - {eval_time: 68m, alertname: ElasticsearchDiskFull}
+  - eval_time: 73m
+    alertname: ElasticsearchDiskFull
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, es_node: logs-es-hot-0, severity: critical}
+      exp_annotations:
+        summary: "The disk of a/logs-es-hot-0 is past the flood stage, so its indices refuse writes."
+        description: kubectl es status -n a logs gives the remedy.
+- name: a write block fires once it has outlasted the full disk
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_disk_watermark{es_namespace="a",es_name="logs",es_node="logs-es-hot-0"}', values: 3x9 0x10}
+  - {series: 'shardwright_cluster_indices_write_blocked{es_namespace="a",es_name="logs"}', values: 4x20}
+  alert_rule_test:
+  - {eval_time: 12m, alertname: ElasticsearchWritesBlocked}
+  - eval_time: 16m
+    alertname: ElasticsearchWritesBlocked
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, severity: warning}
+      exp_annotations: {summary: 4 indices of a/logs still have the write block of the flood stage.}
+- name: masters on one host
+  interval: 1m
+  input_series:
+  - {series: 'shardwright_cluster_masters_concentrated{es_namespace="a",es_name="logs",attribute="k8s_node_name"}', values: 1x35}
+  - {series: 'shardwright_cluster_masters_concentrated{es_namespace="a",es_name="logs",attribute="zone"}', values: 1x10 0x25}
+  alert_rule_test:
+  - eval_time: 32m
+    alertname: ElasticsearchMastersConcentrated
+    exp_alerts:
+    - exp_labels: {es_namespace: a, es_name: logs, attribute: k8s_node_name, severity: warning}
+      exp_annotations:
+        summary: "Most masters of a/logs share one value of k8s_node_name, so losing it would stop the cluster."
+        description: The condition MastersSpread says how to move one.

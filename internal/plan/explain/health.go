@@ -10,14 +10,14 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
-// This file says what is wrong with the cluster as a whole: no master answers, or health is not green.
+// This file says what is wrong with the cluster as a whole: no master answers, or health is red.
 
 func clusterHolds(c *model.Cluster) []model.Hold {
 	switch {
 	case c.ES == nil:
 		return []model.Hold{*whyNoAnswer(c)}
 	case c.ES.Health == v1.HealthRed:
-		return []model.Hold{*model.Wait(v1.ReasonHealthRed, "health is red: some primary shard is not active")}
+		return []model.Hold{*redHealth(c)}
 	}
 	return nil
 }
@@ -33,6 +33,9 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 		return model.Wait(v1.ReasonNoMaster, "every master is running, and none has been elected").Need(model.Person, "Read their logs, which say whose votes are missing")
 	case errors.Is(c.ESError, esstate.ErrNoMaster) || !c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }):
 		return model.Wait(v1.ReasonNoMaster, "no master is elected")
+	}
+	if unled, ok := errors.AsType[*esstate.UnledError](c.ESError); ok {
+		return model.Wait(v1.ReasonNoMaster, "%s answers, but knows of no elected master (%v)", unled.Node, unled.Cause)
 	}
 	return model.Wait(v1.ReasonUnreachable, "Elasticsearch does not answer: %v", c.ESError)
 }
