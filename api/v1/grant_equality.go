@@ -9,15 +9,15 @@ import (
 // SameEntry reports whether two entries of a ledger are the same in every field. Equal compares only their grants.
 func (s *SetGrant) SameEntry(o *SetGrant) bool {
 	// The fields have no names here, so that this stops compiling when one is added.
-	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial, s.Proven}
-	return s.Name == o.Name && s.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven &&
+	_ = SetGrant{s.Name, s.Grant, s.Unprovisioned, s.Trial, s.Proven, s.Storage}
+	return s.Name == o.Name && s.Equal(&o.Grant) && s.Unprovisioned == o.Unprovisioned && s.Proven == o.Proven && s.Storage == o.Storage &&
 		(s.Trial == o.Trial || equality.Semantic.DeepEqual(s.Trial, o.Trial))
 }
 
 // Equal reports whether two grants are the same in every field.
 func (g *Grant) Equal(o *Grant) bool {
 	return g.Sequence == o.Sequence && g.Size == o.Size && g.Revision == o.Revision &&
-		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims) && g.LastGood.equal(o.LastGood)
+		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims) && slices.Equal(g.OutdatedClaims, o.OutdatedClaims) && g.LastGood.equal(o.LastGood)
 }
 
 func (l *LastGood) equal(o *LastGood) bool {

@@ -81,6 +81,9 @@ type SetGrant struct {
 	Trial *Trial `json:"trial,omitempty"`
 	// Proven is true once it has. A ledger from before there were trials has neither.
 	Proven bool `json:"proven,omitempty"`
+	// Storage is what replacements and autoGrow add to the spec.
+	// +optional
+	Storage SetStorage `json:"storage,omitzero"`
 }
 
 // Set finds a set's entry. It returns nil if there is none, or no ledger.
@@ -108,6 +111,8 @@ type Grant struct {
 	Template NodeTemplate `json:"template"`
 	// Claims are each node's claims, the default one included.
 	Claims []ClaimTemplate `json:"claims,omitempty"`
+	// OutdatedClaims are to be replaced, because their templates now have another storage class or a smaller size.
+	OutdatedClaims []types.UID `json:"outdatedClaims,omitempty"`
 	// LastGood is what lost pods come back on while the template is on trial.
 	LastGood *LastGood `json:"lastGood,omitempty"`
 }

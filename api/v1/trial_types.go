@@ -61,6 +61,8 @@ func (g *Grant) ForPods() Grant {
 type Trial struct {
 	// Attempt is the ledger's sequence when the trial began, failed or was begun again. An approval names it.
 	Attempt int64 `json:"attempt"`
+	// OfVolumes is true if the template has proved itself, and it is the set's new volumes that have a canary.
+	OfVolumes bool `json:"ofVolumes,omitempty"`
 	// Nodes have been given the template.
 	Nodes []TrialNode `json:"nodes,omitempty"`
 	// Canary is the first of them that was seen to be a ready member.

@@ -29,3 +29,17 @@ type LostVolume struct {
 	// Since is when it was first seen so.
 	Since metav1.Time `json:"since"`
 }
+
+// SetStorage is what the operator has decided about a set's volumes, beyond what the spec says.
+type SetStorage struct {
+	// ExtraNodes is how many more nodes the set has for the meantime, to make room for a replacement.
+	ExtraNodes int32 `json:"extraNodes,omitempty"`
+	// NewVolumesUntried is true from a change that replaces the set's volumes until its canary is over.
+	NewVolumesUntried bool `json:"newVolumesUntried,omitempty"`
+	// GrownTo is the size in bytes to which autoGrow has raised the data claims.
+	GrownTo int64 `json:"grownTo,omitempty"`
+	// GrownFrom is the size in bytes that the fullest disk reported then. Only a larger disk causes the next growth.
+	GrownFrom int64 `json:"grownFrom,omitempty"`
+	// NeededNodes is how many nodes the data needs, while an autoscaler asks for fewer.
+	NeededNodes int32 `json:"neededNodes,omitempty"`
+}

@@ -45,6 +45,8 @@ func (p *pass) Apply(ctx context.Context, step model.Step) error {
 		return p.stampClaim(ctx, step)
 	case model.GrowClaim:
 		return p.growClaim(ctx, step)
+	case model.EditClaim:
+		return p.editClaim(ctx, step)
 	case model.DeleteClaim:
 		log.FromContext(ctx).Info("Deleting a claim", "claim", step.Name)
 		return p.deleteObserved(ctx, p.seen.claims[step.Name])

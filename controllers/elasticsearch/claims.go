@@ -95,6 +95,15 @@ func (p *pass) growClaim(ctx context.Context, step model.GrowClaim) error {
 	})
 }
 
+func (p *pass) editClaim(ctx context.Context, step model.EditClaim) error {
+	err := p.patchClaim(ctx, step.Name, func(claim *corev1.PersistentVolumeClaim) { observed.EditClaim(claim, step) })
+	if err == nil && step.AttributesClass != "" && p.seen.claims[step.Name].Spec.VolumeAttributesClassName == nil {
+		return fmt.Errorf("claim %s did not keep its volumeAttributesClassName, because this Kubernetes has the feature switched off: "+
+			"remove the field from the claim template", step.Name)
+	}
+	return err
+}
+
 func (p *pass) patchClaim(ctx context.Context, name string, change func(*corev1.PersistentVolumeClaim)) error {
 	before := p.seen.claims[name]
 	claim := before.DeepCopy()
@@ -114,7 +123,7 @@ func (p *pass) notExpandable(step model.GrowClaim, err error) v1.Wait {
 	return v1.Wait{
 		Reason:  v1.ReasonVolumeNotExpandable,
 		Message: fmt.Sprintf("claim %s, of %s, cannot grow to %s: %v", step.Name, class, resource.NewQuantity(step.Bytes, resource.BinarySI), err),
-		Remedy:  "Set allowVolumeExpansion on the class; or revert the size, or give the node set a new name to move its data to larger volumes",
+		Remedy:  "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes",
 	}
 }
 

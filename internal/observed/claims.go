@@ -2,10 +2,12 @@ package observed
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
@@ -34,6 +36,15 @@ func Claim(claim *corev1.PersistentVolumeClaim, cluster, set string) (model.Clai
 		Request:       claim.Spec.Resources.Requests.Storage().Value(),
 		Capacity:      claim.Status.Capacity.Storage().Value(),
 		Stamp:         Stamp(claim),
+
+		GrowsOnRestart: slices.ContainsFunc(claim.Status.Conditions, func(c corev1.PersistentVolumeClaimCondition) bool {
+			return c.Type == corev1.PersistentVolumeClaimFileSystemResizePending && c.Status == corev1.ConditionTrue
+		}),
+		Class:                ptr.Deref(claim.Spec.StorageClassName, ""),
+		AttributesClass:      ptr.Deref(claim.Spec.VolumeAttributesClassName, ""),
+		Metadata:             v1.Metadata{Labels: claim.Labels, Annotations: claim.Annotations},
+		ReplacementRequested: strings.EqualFold(strings.TrimSpace(claim.Annotations[v1.AnnotationReplace]), "true"),
+		Tie:                  model.Tie{Lost: claim.Status.Phase == corev1.ClaimLost},
 	}, true
 }
 
@@ -80,5 +91,14 @@ func WriteStamp(claim *corev1.PersistentVolumeClaim, stamp model.Stamp) {
 	delete(claim.Annotations, v1.AnnotationRetired)
 	if stamp.Retired {
 		claim.Annotations[v1.AnnotationRetired] = "true"
+	}
+}
+
+// EditClaim carries a step out on a claim.
+func EditClaim(claim *corev1.PersistentVolumeClaim, step model.EditClaim) {
+	edited := step.Edited(v1.Metadata{Labels: claim.Labels, Annotations: claim.Annotations})
+	claim.Labels, claim.Annotations = edited.Labels, edited.Annotations
+	if step.AttributesClass != "" {
+		claim.Spec.VolumeAttributesClassName = &step.AttributesClass
 	}
 }

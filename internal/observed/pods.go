@@ -24,7 +24,8 @@ func Pod(pod *corev1.Pod) model.Pod {
 		Name: pod.Name, UID: pod.UID, Host: pod.Spec.NodeName, Revision: pod.Labels[v1.LabelRevision],
 		Version: esversion.Of(pod.Annotations[v1.AnnotationVersion]), Roles: rolesOf(pod),
 		Terminating: pod.DeletionTimestamp != nil, OutOfServiceSince: pod.CreationTimestamp.Time,
-		Ephemeral: desired.DataIsEphemeral(pod.Spec.Volumes),
+		RestartRequested: pod.Annotations[v1.AnnotationRestart] != "",
+		Ephemeral:        desired.DataIsEphemeral(pod.Spec.Volumes),
 	}
 	out.LastExit = lastExit(pod)
 	for _, c := range pod.Status.ContainerStatuses {

@@ -100,7 +100,7 @@ func apply(ctx context.Context, world World, steps []model.Step) []Failure {
 			if !discoveryFailed {
 				err = world.Apply(ctx, step)
 			}
-		case model.RemoveSet, model.WritePDBs, model.DeletePod, model.StampClaim, model.GrowClaim, model.DeleteClaim:
+		case model.RemoveSet, model.WritePDBs, model.DeletePod, model.StampClaim, model.GrowClaim, model.EditClaim, model.DeleteClaim:
 			err = world.Apply(ctx, step)
 		default:
 			err = fmt.Errorf("the step %T is unknown", step)

@@ -48,12 +48,15 @@ func Next(o *model.Observation) Plan {
 			phase.RecoverMasters(tx)     // first, because almost every other check needs an elected master
 			phase.ApplyTemplates(tx)     // before ScaleUp, so that an empty set starts on the new template
 			phase.EndTrials(tx)          // after ApplyTemplates, because going back to a template that still runs ends at once
+			phase.AutoGrow(tx)           // before ChangeVolumes and ScaleUp, which carry out what it decides
+			phase.ChangeVolumes(tx)      // before ScaleUp, so that new nodes get the new claim templates
+			phase.ChooseReplacements(tx) // before ScaleUp, because a replacement can need one more node
 			missing := phase.ScaleUp(tx) // before ScaleDown, so that new nodes arrive before old ones leave
 			phase.ScaleDown(tx, missing) // before Restart, so that a leave gets the lock first
+			phase.Replace(tx, missing)   // before Restart, because only an urgent replacement is open beside a roll
 			phase.Demote(tx, missing)    // before Restart, which has to know who votes
 			phase.Repair(tx)             // before Restart, because pods that are down use up its budget
 			phase.Restart(tx)            // last of the disruptions, because it is the one that can always wait
-			phase.GrowVolumes(tx)        // disrupts nothing, so it can come anywhere after ScaleDown
 			phase.RemoveEmptySets(tx)    // last, when no phase needs them any more
 		}
 	}

@@ -77,7 +77,7 @@ func (w *world) checkEnded(followed v1.Wait) {
 
 func aboutAPod(stall v1.Wait) bool {
 	return slices.Contains([]string{v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady,
-		v1.ReasonNodeStarting, v1.ReasonNoMaster, v1.ReasonBootstrapping}, stall.Reason)
+		v1.ReasonNodeStarting, v1.ReasonReplacing, v1.ReasonNoMaster, v1.ReasonBootstrapping}, stall.Reason)
 }
 
 // restUnaided leaves the cluster to itself, and judges the alarms that it raises meanwhile.
@@ -143,6 +143,7 @@ func (w *world) checkSettled() {
 	k, o := &w.kube, w.kube.object()
 	want, nodes := o.desiredWith(k.nodeSets.live()), 0
 	for _, set := range want.Sets {
+		set.Size = wantedSize(&set, o.ledger.Set(set.Name))
 		if s := k.statefulSet(set.Name); s == nil || s.grant.Size != set.Size || !v1.SameClaims(s.claims, set.Claims) || s.stale {
 			w.violate(ruleSameOutcome, "the StatefulSet of %s is not as the spec asks", set.Name)
 		}
@@ -154,6 +155,7 @@ func (w *world) checkSettled() {
 			if c := k.claim(name); len(set.Claims) > 0 && (c.Capacity < claimBytes(set.Claims) || c.Stamp.ClusterUUID != w.es.uuid || c.Stamp.Retired) {
 				w.violate(ruleSameOutcome, "the claim of %s is too small, or wrongly stamped", name)
 			}
+			w.checkNoRequestLeft(name, &set)
 			nodes++
 		}
 	}
@@ -162,7 +164,7 @@ func (w *world) checkSettled() {
 		w.violate(ruleSameOutcome, "there are %d pods and %d members, not %d", len(k.pods.live()), len(w.es.members), nodes)
 	case len(k.statefulSets.live()) != len(want.Sets) || len(k.nodeSets.live()) != len(want.Sets):
 		w.violate(ruleSameOutcome, "a removed set is still there")
-	case o.clusterUUID != w.es.uuid || len(o.ledger.Changes) > 0:
+	case o.clusterUUID != w.es.uuid || len(o.ledger.Changes) > 0 || slices.ContainsFunc(o.ledger.Sets, func(g v1.SetGrant) bool { return g.Storage.ExtraNodes > 0 }):
 		w.violate(ruleSameOutcome, "the ledger is not closed")
 	case w.es.aware() != o.spec.aware:
 		w.violate(ruleSameOutcome, "awareness is not as the spec asks")

@@ -73,6 +73,8 @@ type disk struct {
 	// size is that of its file system, in bytes.
 	size      int64
 	destroyed bool
+	// givenUpAt is when the operator observed what it deleted the claim on, if it has.
+	givenUpAt time.Time
 }
 
 // process is one run of a node's container.
@@ -128,9 +130,9 @@ func (w *world) destroy(d *disk) {
 // loseEphemeralDisk ends a disk that was part of a pod. Bad luck can take the last copy of a shard that way,
 // and the shard then starts again empty. The monitor judges the operator's part when it deletes the pod.
 func (e *elastic) loseEphemeralDisk(d *disk) {
-	d.destroyed = true
+	d.destroyed, e.monitor.badLuckAt = true, e.now
 	for _, s := range e.shards {
-		if s.lost() {
+		if s.lost() && !s.doomed {
 			e.recreate(s)
 		}
 	}

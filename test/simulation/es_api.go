@@ -28,6 +28,7 @@ func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 			cluster.Members[i].Version = p.version
 		}
 	}
+	cluster.Disks = e.disks()
 	if query.Routing {
 		cluster.Routing = e.routing(query)
 	}
@@ -40,6 +41,25 @@ func (e *elastic) observe(query esstate.Query) *esstate.Cluster {
 		}
 	}
 	return cluster
+}
+
+// disks is what the data nodes that answer say of theirs.
+func (e *elastic) disks() map[string]esstate.Disk {
+	disks := make(map[string]esstate.Disk, len(e.members))
+	for _, p := range e.members {
+		if !p.data || p.dead {
+			continue
+		}
+		used := e.used(p.disk)
+		disk := esstate.Disk{Total: p.disk.size, Available: p.disk.size - used}
+		for _, watermark := range [...]int64{lowWatermark, highWatermark, floodStage} {
+			if p.disk.above(watermark, used) && !e.ignoresWatermarks() {
+				disk.Passed++
+			}
+		}
+		disks[p.name] = disk
+	}
+	return disks
 }
 
 func (e *elastic) routing(query esstate.Query) *esstate.Routing {

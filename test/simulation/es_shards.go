@@ -27,6 +27,8 @@ type shard struct {
 	inSync []*disk
 	// unrouted is whether it was closed before 7.2, so that it is neither listed nor moved.
 	unrouted bool
+	// doomed is whether a fault has destroyed its last current copy.
+	doomed bool
 }
 
 type shardCopy struct {

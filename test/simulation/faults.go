@@ -191,7 +191,7 @@ func (w *world) restoreVolumes() {
 		w.removePod(p)
 	}
 	for _, c := range w.kube.claims.live() {
-		if c.Bound && !c.Terminating {
+		if c.Bound && !c.Terminating && !c.hostGone {
 			w.kube.claims.update(c, func(c *claim) { c.Bound, c.HasDataSource, c.Capacity = false, true, 0 })
 		}
 	}

@@ -17,6 +17,7 @@ var soundEdits = slices.Concat(
 	weigh(2, toggleScaling), weigh(3, scaleNodeSet), weigh(7, changeConfig),
 	weigh(6, upgrade), weigh(4, changeRoles), weigh(3, changeAwareness), weigh(2, changeBudget),
 	weigh(2, growVolumes), weigh(1, togglePause), weigh(1, changeGates), weigh(3, passGate),
+	weigh(4, requestReplacement), weigh(1, withdrawReplacement), weigh(2, requestRestart), weigh(3, changeClaimTemplate), weigh(1, toggleAutoGrow),
 )
 
 var events = slices.Concat(soundEdits, weigh(5, breakTemplate), weigh(1, upgradeBadly),
@@ -25,7 +26,7 @@ var events = slices.Concat(soundEdits, weigh(5, breakTemplate), weigh(1, upgrade
 	weigh(3, holdPod), weigh(2, passTime), weigh(2, always("restartOperator")),
 	weigh(1, editNodeSet), weigh(1, deleteNodeSet), weigh(1, always("loseStatus")), weigh(1, deleteAndReapply),
 	weigh(2, adminExcludes), weigh(1, adminExcludesVoter), weigh(2, createIndex), weigh(1, closeIndex), weigh(3, rebalance),
-	weigh(1, ageIndex), weigh(4, fillIndex),
+	weigh(1, ageIndex), weigh(5, fillIndex), weigh(3, loseHost),
 )
 
 func weigh(weight int, event func(*world)) []func(*world) {
@@ -65,6 +66,7 @@ func (w *world) begin() {
 		w.kube.capacity = 1 + w.random.IntN(3)
 	}
 	s.sets[0].missingClass = w.chance(1) && !w.calm
+	w.kube.localVolumes, s.replaceLost, s.sets[len(s.sets)-1].autoGrow = w.chance(30), w.chance(40), w.chance(30)
 	forms := w.chance(85)
 	w.recording.start(&s)
 	w.apply(s)

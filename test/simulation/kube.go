@@ -36,6 +36,8 @@ type kube struct {
 	capacity int
 	// fixedVolumes is whether the storage class refuses to expand.
 	fixedVolumes bool
+	// localVolumes is whether each volume can be mounted on one host alone.
+	localVolumes bool
 	// earlier holds the specs that the user can go back to.
 	earlier []spec
 	// refused is why the webhook last refused an edit.
@@ -107,6 +109,8 @@ type pod struct {
 	Restarts int32
 	// Problem is nil unless something has gone wrong that the pod has not got over.
 	Problem *trouble
+	// restartRequested is whether a user has put the restart annotation on it.
+	restartRequested bool
 	// probed is whether its readiness probe passes.
 	probed bool
 	// process is the last that was started in it, and previous the one before. Either may be nil.
@@ -134,8 +138,13 @@ type claim struct {
 	Request, Capacity int64
 	// ResizeFailure is why the storage driver has given up on the request, if it has.
 	ResizeFailure string
-	// unbindable is whether its storage class does not exist.
-	unbindable bool
+	// class is its storage class, and metadata what it has from its template.
+	class    string
+	metadata v1.Metadata
+	// replacementRequested is whether a user has put the replace annotation on it.
+	replacementRequested bool
+	// hostGone is whether the host of its volume no longer exists.
+	hostGone bool
 
 	reading *claimReading
 }

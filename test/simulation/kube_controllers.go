@@ -50,6 +50,11 @@ func (w *world) syncStatefulSet(s *statefulSet) {
 		if p.ordinal >= s.acting.Size && !p.Terminating {
 			w.monitor.scaledAway(p)
 			w.deletePod("kube", p, "is scaled away")
+		} else if p.Host == "" && !p.Terminating && !p.Ephemeral && len(s.claims) > 0 && k.claim(p.Name) == nil {
+			// A pod that is still Pending gets its missing claim.
+			c := w.createClaim(s, p.slot)
+			k.pods.update(p, func(p *pod) { p.disk = c.disk })
+			w.happen("kube", "pod", p.Name, "gets a new claim")
 		}
 	}
 	for ordinal := range s.acting.Size {
@@ -61,16 +66,13 @@ func (w *world) syncStatefulSet(s *statefulSet) {
 
 func (w *world) createPod(s *statefulSet, at slot) {
 	k := &w.kube
-	name := names.Node(clusterName, at.set, at.ordinal)
+	name := at.String()
 	c := k.claim(name)
 	switch {
 	case len(s.claims) == 0:
 		c = &claim{disk: w.newDisk()}
 	case c == nil:
-		c = k.claims.create(claim{
-			slot: at, disk: w.newDisk(), unbindable: lacksClass(s.claims),
-			Name: names.DataClaim(name), UID: w.uid(), Node: name, Labelled: true, Request: claimBytes(s.claims),
-		})
+		c = w.createClaim(s, at)
 	case c.Terminating:
 		return
 	}
@@ -85,6 +87,13 @@ func (w *world) createPod(s *statefulSet, at slot) {
 	w.monitor.podCreated(p)
 }
 
+func (w *world) createClaim(s *statefulSet, at slot) *claim {
+	return w.kube.claims.create(claim{
+		slot: at, disk: w.newDisk(), class: classOf(s.claims), metadata: s.claims[0].Metadata,
+		Name: names.DataClaim(at.String()), UID: w.uid(), Node: at.String(), Labelled: true, Request: claimBytes(s.claims),
+	})
+}
+
 func (w *world) deletePod(actor string, p *pod, why string) {
 	if !p.Terminating {
 		w.kube.pods.update(p, func(p *pod) { p.Terminating, p.deletedAt = true, w.now })
@@ -95,9 +104,11 @@ func (w *world) deletePod(actor string, p *pod, why string) {
 func (w *world) syncClaim(c *claim) {
 	k := &w.kube
 	switch {
-	case c.Terminating && k.pod(c.Node) == nil && w.soon():
+	// Only a pod that has a host protects its claim.
+	case c.Terminating && (k.pod(c.Node) == nil || k.pod(c.Node).Host == "") && w.soon():
 		k.claims.delete(c)
 		w.happen("kube", "the claim of", c.Node, "is gone")
+		w.destroy(c.disk)
 	case c.Bound && c.Capacity < c.Request && k.largestVolume > 0 && c.Request > k.largestVolume:
 		if c.ResizeFailure == "" {
 			k.claims.update(c, func(c *claim) { c.ResizeFailure = "the size is too large" })

@@ -83,8 +83,12 @@ func (w *world) schedule(p *pod) *pod {
 	k := &w.kube
 	c := k.claim(p.Name)
 	switch {
-	case c != nil && c.unbindable && !p.Ephemeral:
+	case !p.Ephemeral && (c == nil || c.Terminating):
+		return p
+	case !p.Ephemeral && c.class == missingClass:
 		return w.report(p, cannotBind)
+	case !p.Ephemeral && c.hostGone:
+		return w.report(p, cannotSchedule)
 	case p.flaw() == unschedulable || w.isHeld(p) || k.full():
 		return w.report(p, cannotSchedule)
 	}

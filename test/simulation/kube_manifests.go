@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"maps"
 	"strings"
 	"time"
 
@@ -83,6 +84,9 @@ func (p *pod) manifest() *corev1.Pod {
 		Spec:   corev1.PodSpec{NodeName: p.Host, Volumes: claimedVolume},
 		Status: corev1.PodStatus{Phase: corev1.PodPending},
 	}
+	if p.restartRequested {
+		m.Annotations[v1.AnnotationRestart] = "now"
+	}
 	if p.Ephemeral {
 		m.Spec.Volumes = ephemeralVolume
 	}
@@ -154,7 +158,11 @@ func ending(p *process) corev1.ContainerState {
 func (c *claim) manifest() *corev1.PersistentVolumeClaim {
 	m := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: c.Name, UID: c.UID}}
 	m.Spec.Resources.Requests, m.Status.Phase = storage(c.Request), corev1.ClaimPending
+	m.Spec.StorageClassName, m.Annotations = &c.class, maps.Clone(c.metadata.Annotations)
 	observed.WriteStamp(m, c.Stamp)
+	if c.replacementRequested {
+		metav1.SetMetaDataAnnotation(&m.ObjectMeta, v1.AnnotationReplace, "true")
+	}
 	if c.Labelled {
 		m.Labels = render.SetLabels(clusterName, c.set)
 	}

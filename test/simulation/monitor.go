@@ -37,6 +37,10 @@ type monitor struct {
 	unstamped []*disk
 	// announced holds the reasons of the warnings that the operator has given.
 	announced []string
+	// inherited holds the claims that were there before their nodes were granted. They need not match their templates.
+	inherited []types.UID
+	// badLuckAt is when a fault last destroyed a disk.
+	badLuckAt time.Time
 	// firstAbsent is when each pod was first observed running outside the cluster.
 	firstAbsent map[types.UID]time.Time
 }
@@ -71,6 +75,8 @@ type nodeTruth struct {
 	serves bool
 	// irreplaceable is whether some data would go with the pod.
 	irreplaceable bool
+	// full is whether its disk was too full to be given a replica.
+	full bool
 	// stopped is whether the operator has stopped it since.
 	stopped bool
 }
@@ -90,6 +96,7 @@ func (m *monitor) observed(pods []*pod, ready []bool, claims []*claim, want *des
 		if member := e.member(p.Name); member != nil && member.podUID == p.UID && t.hasMaster {
 			n.member = true
 			n.holding = slices.ContainsFunc(e.shards, func(s *shard) bool { return s.on(member) })
+			n.full = member.disk.above(lowWatermark, e.used(member.disk)) && !member.dead
 		}
 		n.irreplaceable = m.irreplaceable(p)
 		t.nodes = append(t.nodes, n)
@@ -144,7 +151,7 @@ func (t *truth) surplus(granted *v1.SetGrant, ordinal int32) bool {
 		return true
 	}
 	set := t.desired.Set(granted.Name)
-	return set == nil || ordinal >= granted.Size || ordinal >= set.Size || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
+	return set == nil || ordinal >= granted.Size || ordinal >= wantedSize(set, granted) || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
 }
 
 func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }
@@ -162,7 +169,9 @@ func (m *monitor) recorded(before, after *object) {
 	m.checkIdentity(before, after)
 	m.inFlight = slices.DeleteFunc(m.inFlight, m.ended)
 	m.abandon(after.ledger.Changes)
+	m.noteInherited(before.ledger, after.ledger)
 	m.checkHandovers(after.ledger)
+	m.checkReplacementsBegun(before.ledger, after.ledger)
 	if before.ledger == nil {
 		m.checkRebuilt(after.ledger)
 		return

@@ -110,6 +110,8 @@ func (m *monitor) isLeaving(p *process) bool {
 func (m *monitor) claimDeleted(c *claim, o *object) {
 	set := o.ledger.Set(c.set)
 	switch {
+	case isBeingReplaced(o.ledger, c.Node):
+		m.volumeReplaced(c, o.ledger)
 	case m.truth.desired.RetainClaims && c.filled():
 		m.violate(ruleClaimsAreKept, "the claim of %s is deleted against the policy", c.Node)
 	case m.kube.pod(c.Node) != nil || (set != nil && c.ordinal < set.Size):
@@ -135,7 +137,8 @@ func (w *world) irreplaceable(p *pod) bool {
 
 func (m *monitor) destroyed(d *disk) {
 	for _, s := range m.es.shards {
-		if s.lost() {
+		// A deleted claim cannot be taken back, so the operator is not to blame if the other copies are destroyed after that.
+		if s.doomed = s.doomed || (s.lost() && !d.givenUpAt.IsZero() && !m.badLuckAt.Before(d.givenUpAt)); s.lost() && !s.doomed {
 			m.violate(ruleClaimsAreKept, "the last current copy of %s is destroyed with disk %s", s.index, d.id)
 		}
 	}

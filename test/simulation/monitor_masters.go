@@ -37,10 +37,12 @@ func (m *monitor) ended(c masterChange) bool {
 	return m.kube.pod(c.String()) == nil && (s == nil || s.grant.Size <= c.ordinal)
 }
 
-// abandon ends the joins and restarts of masters that are down and have been told to leave instead.
+// abandon ends the joins, restarts and replacements of masters that are down and have been told to leave, or to be replaced, instead.
 func (m *monitor) abandon(changes []v1.Change) {
 	m.inFlight = slices.DeleteFunc(m.inFlight, func(c masterChange) bool {
-		leaves := func(open v1.Change) bool { return open.Kind == v1.ChangeLeave && open.Node == c.String() }
+		leaves := func(open v1.Change) bool {
+			return open.Node == c.String() && (open.Kind == v1.ChangeLeave || open.Stage == v1.StageDraining || open.Stage == v1.StageWithdrawing)
+		}
 		return c.kind != v1.ChangeLeave && !m.truth.node(c.slot).up() && slices.ContainsFunc(changes, leaves)
 	})
 }

@@ -106,7 +106,7 @@ func (m *monitor) checkHandovers(ledger *v1.Orchestration) {
 			n := m.truth.node(at)
 			chosen := slices.ContainsFunc(set.Trial.Nodes, func(t v1.TrialNode) bool { return t.Name == at.String() })
 			restarting := n != nil && slices.ContainsFunc(ledger.Changes, func(c v1.Change) bool { return c.PodUID == n.UID })
-			due = due || (chosen && (n == nil || n.Terminating || n.Revision != set.Revision || restarting))
+			due = due || (chosen && (n == nil || n.Terminating || n.Revision != set.Revision || restarting || n.restartRequested))
 			if n == nil && !chosen {
 				m.violate(ruleBadTemplateStops, "%s has no pod, and its next would get %s, which is on trial", at, set.Revision)
 			}

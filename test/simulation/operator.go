@@ -112,6 +112,13 @@ func (p *pass) Observe(_ context.Context, fresh bool) (*model.Observation, error
 	}
 	for i, claim := range seen.claims {
 		observation.Claims[i] = claim.read()
+		// As the controller does, it looks at a volume only if its pod cannot be scheduled.
+		unschedulable := func(pod model.Pod) bool {
+			return pod.Name == claim.Node && pod.Problem != nil && pod.Problem.Reason == v1.ReasonUnschedulable
+		}
+		if claim.Bound && (k.localVolumes || claim.hostGone) && slices.ContainsFunc(observation.Pods, unschedulable) {
+			observation.Claims[i].Tie = model.Tie{Place: "its host", Lost: claim.hostGone}
+		}
 	}
 	return observation, nil
 }

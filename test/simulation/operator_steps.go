@@ -32,6 +32,8 @@ func (p *pass) Apply(_ context.Context, step model.Step) error {
 				return errRefused
 			}
 			return p.changeClaim(step.UID, func(c *claim) { c.Request, c.ResizeFailure = step.Bytes, "" })
+		case model.EditClaim:
+			return p.changeClaim(step.UID, func(c *claim) { c.metadata = step.Edited(c.metadata) })
 		case model.DeleteClaim:
 			return p.deleteClaim(step.UID)
 		}
@@ -120,6 +122,5 @@ func (p *pass) deleteClaim(uid types.UID) error {
 	}
 	p.monitor.claimDeleted(c, p.object)
 	p.kube.claims.update(c, func(c *claim) { c.Terminating = true })
-	p.destroy(c.disk)
 	return nil
 }

@@ -39,6 +39,9 @@ func describeLedger(o *object) map[string]string {
 	}
 	for _, set := range o.ledger.Sets {
 		facts["set "+set.Name] = describeGrant(&set.Grant)
+		if set.Storage != (v1.SetStorage{}) {
+			facts["storage of "+set.Name] = fmt.Sprintf("%+v", set.Storage)
+		}
 		if set.Trial != nil {
 			facts["trial of "+set.Name] = describeTrial(&set)
 		}
@@ -92,6 +95,9 @@ func describeGrant(g *v1.Grant) string {
 	if gib := claimBytes(g.Claims) >> 30; gib > 1 {
 		text += fmt.Sprintf(" with %dGi", gib)
 	}
+	if len(g.OutdatedClaims) > 0 {
+		text += fmt.Sprintf(" of class %s, for %d outdated claims", classOf(g.Claims), len(g.OutdatedClaims))
+	}
 	return text
 }
 
@@ -138,7 +144,9 @@ func describeStep(step model.Step) string {
 	case model.StampClaim:
 		return fmt.Sprintf("stamps %s: %v", step.Name, step.Stamp)
 	case model.GrowClaim:
-		return fmt.Sprintf("grows %s to %dGi", step.Name, step.Bytes>>30)
+		return fmt.Sprintf("grows %s to %gGi", step.Name, float64(step.Bytes)/(1<<30))
+	case model.EditClaim:
+		return "edits " + step.Name
 	case model.DeleteClaim:
 		return "deletes " + step.Name
 	case model.PutSettings:

@@ -39,7 +39,7 @@ type verdictKey struct{ spec, status string }
 
 var (
 	resolutions  memo[string, *resolved]
-	sharedClaims memo[[2]int64, []v1.ClaimTemplate]
+	sharedClaims memo[string, []v1.ClaimTemplate]
 	// admissions has the webhook's verdicts, and revalidations the controller's.
 	admissions    memo[verdictKey, field.ErrorList]
 	revalidations memo[verdictKey, field.ErrorList]
@@ -75,11 +75,7 @@ func (s *spec) outline() string {
 
 // shareClaims puts equal claims in the same memory, which makes comparing them cheap.
 func shareClaims(set *desired.Set) {
-	key := [2]int64{claimBytes(set.Claims)}
-	if lacksClass(set.Claims) {
-		key[1] = 1
-	}
-	set.Claims = sharedClaims.get(key, func() []v1.ClaimTemplate { return set.Claims })
+	set.Claims = sharedClaims.get(claimsKey(set.Claims), func() []v1.ClaimTemplate { return set.Claims })
 }
 
 // withStatus is an Elasticsearch with the object's status.
@@ -109,7 +105,7 @@ func (o *object) statusKey(want *desired.Cluster) string {
 		for i := range o.ledger.Sets {
 			granted := &o.ledger.Sets[i]
 			if set := want.Set(granted.Name); set != nil && !granted.Unprovisioned && !v1.SameClaims(set.Claims, granted.Claims) {
-				key = fmt.Append(key, granted.Name, claimBytes(granted.Claims), lacksClass(granted.Claims))
+				key = fmt.Append(key, granted.Name, claimsKey(granted.Claims))
 			}
 			if !wantsData && granted.Size > 0 && granted.Template.Roles.Data() {
 				key = append(key, "data"...)

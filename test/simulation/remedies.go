@@ -34,7 +34,7 @@ type stall struct {
 	mayPutSetBack bool
 }
 
-var remedies = slices.Concat(podRemedies, shardRemedies, storageRemedies, editRemedies, claimRemedies)
+var remedies = slices.Concat(podRemedies, shardRemedies, storageRemedies, editRemedies, claimRemedies, volumeRemedies)
 
 var remedyPatterns = func() (patterns []*regexp.Regexp) {
 	for _, r := range remedies {
@@ -48,13 +48,13 @@ var putSetBack = regexp.MustCompile(`\. If that takes a change to node set "\S+"
 
 // read finds the remedy that a stall gives. One that the administrator does not know is a failure.
 func (w *world) read(wait v1.Wait) (remedy, stall) {
-	text := putSetBack.ReplaceAllString(wait.Remedy, "")
+	text := orWithdraw.ReplaceAllString(putSetBack.ReplaceAllString(wait.Remedy, ""), orRevert)
 	for i, r := range remedies {
 		if r.reason != wait.Reason && r.reason != anyReason {
 			continue
 		}
 		if match := remedyPatterns[i].FindStringSubmatch(text); match != nil {
-			return r, stall{wait, match[1:], text != wait.Remedy}
+			return r, stall{wait, match[1:], putSetBack.MatchString(wait.Remedy)}
 		}
 	}
 	w.violate(ruleRemediesWork, "the administrator does not know the remedy of %s: %v", wait.Reason, wait)

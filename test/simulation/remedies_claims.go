@@ -8,7 +8,7 @@ import (
 
 // claimRemedies are for claims that cannot grow, or that have outlived their nodes or their ledger.
 var claimRemedies = []remedy{
-	{v1.ReasonVolumeNotExpandable, "Set allowVolumeExpansion on the class; or revert the size, or give the node set a new name to move its data to larger volumes", allowExpansion},
+	{v1.ReasonVolumeNotExpandable, "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes", allowExpansion},
 	{v1.ReasonVolumeResizing, "Describe the claim, to see what its storage driver reports", nothingToDo},
 	{v1.ReasonVolumesDisagree, "Put the claim templates back, or give the node set a new name to move its data to new volumes", replaceSet},
 	{v1.ReasonVolumesDisagree, "Delete the claim, or give the node set another name", deleteClaimOrRename},

@@ -127,6 +127,7 @@ func (s *spec) keep(g *v1.SetGrant) {
 	if s.set(g.Name) == nil {
 		s.sets = append(s.sets, setSpec{
 			name: g.Name, ephemeral: len(g.Claims) == 0, missingClass: lacksClass(g.Claims), grownBy: max(claimBytes(g.Claims)>>30-1, 0),
+			fast: classOf(g.Claims) == fastClass,
 		})
 	}
 	s.restore(g.Name, g.Template.Roles, g.Size, false)

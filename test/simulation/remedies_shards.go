@@ -139,9 +139,9 @@ func openIndices(w *world, s stall) (opened bool) {
 
 // bringBackPrimaries asks again for the nodes that left while they were down, and whose kept claims have a missing primary.
 func (w *world) bringBackPrimaries(shards []*shard) bool {
-	return w.editIf(func(s *spec) {
+	return w.restoreDoomed(shards) || w.editIf(func(s *spec) {
 		for _, c := range w.kube.claims.live() {
-			needed := slices.ContainsFunc(shards, func(s *shard) bool { return !s.copies[0].active && slices.Contains(s.inSync, c.disk) })
+			needed := slices.ContainsFunc(shards, func(s *shard) bool { return !s.copies[0].active && slices.Contains(s.inSync, c.disk) }) && !c.hostGone
 			if needed && w.kube.pod(c.Node) == nil {
 				s.restore(c.set, joinRoles(c.disk.roles, nil), c.ordinal+1, false)
 			}

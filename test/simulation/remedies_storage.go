@@ -21,7 +21,7 @@ const ampleGrowth = 15
 
 // makeDiskRoom grows the volumes of the data nodes. Where that is not enough, or not possible because the
 // storage class refuses or the spec has dropped their set, it deletes data.
-func makeDiskRoom(w *world, _ stall) (made bool) {
+func makeDiskRoom(w *world, s stall) bool {
 	cannotGrow := func(p *process) bool {
 		name, _, _ := names.ParseNode(clusterName, p.name)
 		set := w.kube.object().spec.set(name)
@@ -36,6 +36,10 @@ func makeDiskRoom(w *world, _ stall) (made bool) {
 	}) {
 		return true
 	}
+	return deleteData(w, s)
+}
+
+func deleteData(w *world, _ stall) (made bool) {
 	for _, s := range w.es.shards {
 		if s.bytes > emptyShardBytes {
 			made, s.bytes = true, emptyShardBytes

@@ -108,7 +108,7 @@ type trait struct {
 
 func (w *world) platformTraits() []trait {
 	return []trait{
-		{"fixedVolumes", &w.kube.fixedVolumes}, {"sharedHosts", &w.kube.sharedHosts},
+		{"fixedVolumes", &w.kube.fixedVolumes}, {"sharedHosts", &w.kube.sharedHosts}, {"localVolumes", &w.kube.localVolumes},
 		{"slowProbes", &w.kube.slowProbes}, {"deprecated", &w.es.deprecated}, {"calm", &w.calm},
 	}
 }
@@ -167,7 +167,7 @@ func parseSpec(words []string) spec {
 		default:
 			turnOn([]trait{
 				{"zoned", &s.zoned}, {"aware", &s.aware}, {"restartBy", &s.restartBy},
-				{"retain", &s.retainClaims}, {"no-pdbs", &s.noPDBs}, {"paused", &s.paused},
+				{"retain", &s.retainClaims}, {"no-pdbs", &s.noPDBs}, {"paused", &s.paused}, {"replaceLost", &s.replaceLost},
 				{"manual", &s.canary.Manual}, {"window", &s.windowed}, {"adopt-volumes", &s.overrides.AdoptVolumes},
 			}, word)
 		}
@@ -184,6 +184,9 @@ func (set *setSpec) parseTrait(word string) {
 	case "flaw":
 		set.flaw = flawNamed(value)
 	default:
-		turnOn([]trait{{"scaled", &set.scaled}, {"missing-class", &set.missingClass}, {"ephemeral", &set.ephemeral}}, word)
+		turnOn([]trait{
+			{"scaled", &set.scaled}, {"missing-class", &set.missingClass}, {"ephemeral", &set.ephemeral},
+			{"fast", &set.fast}, {"annotated", &set.annotated}, {"autoGrow", &set.autoGrow},
+		}, word)
 	}
 }

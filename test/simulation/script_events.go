@@ -37,10 +37,12 @@ func (w *world) do(words ...string) {
 	case "restoreVolumes":
 		w.status = status{}
 		w.restoreVolumes()
-	case "lose", "evict", "crash", "hold", "holdAndLose", "failProbe", "cutOff":
+	case "lose", "evict", "crash", "hold", "holdAndLose", "failProbe", "cutOff", "loseHost", "restartNode":
 		if p := w.kube.pod(args[0]); p != nil {
 			w.doToPod(verb, p)
 		}
+	case "replace", "withdrawReplacement":
+		w.setReplacementRequested(w.kube.claim(args[0]), verb == "replace")
 	case "scale", "editGrant", "deleteNodeSet":
 		if n := named(w.kube.nodeSets.live(), args[0]); n != nil {
 			w.doToNodeSet(verb, n, args[1:])
@@ -65,6 +67,10 @@ func (w *world) doToPod(verb string, p *pod) {
 		w.deletePod("FAULT", p, "is evicted")
 	case verb == "crash" && p.Running:
 		w.crash(p)
+	case verb == "loseHost":
+		w.loseHostOf(p)
+	case verb == "restartNode":
+		w.setRestartRequested(p)
 	case verb == "failProbe":
 		w.kube.failingProbes = append(w.kube.failingProbes, p.Name)
 		if p.ready() {

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/spec/desired"
@@ -45,8 +47,10 @@ type spec struct {
 	paused                   bool
 	canary                   desired.Canary
 	// windowed lets planned restarts begin only in dailyWindow.
-	windowed  bool
-	overrides desired.Overrides
+	windowed bool
+	// replaceLost has lost nodes replaced after lostFor.
+	replaceLost bool
+	overrides   desired.Overrides
 }
 
 type setSpec struct {
@@ -62,10 +66,19 @@ type setSpec struct {
 	ephemeral bool
 	// missingClass is whether its claims name a storage class that does not exist.
 	missingClass bool
+	// fast is whether they name another that does, and annotated whether they have an annotation.
+	fast, annotated bool
+	// autoGrow lets its volumes grow to autoGrowBytes, or to their own size if that is more.
+	autoGrow bool
 }
 
 // dailyWindow opens two hours after a history begins.
 var dailyWindow = v1.Window{Start: "0 2 * * *", Duration: "8h"}
+
+const (
+	autoGrowBytes = 2 << 30
+	lostFor       = 3 * time.Minute
+)
 
 // scaleRange is how far above its minimum a scaled set may go.
 const scaleRange = 2
@@ -107,7 +120,26 @@ func claimBytes(claims []v1.ClaimTemplate) int64 {
 }
 
 func lacksClass(claims []v1.ClaimTemplate) bool {
-	return len(claims) > 0 && claims[0].Spec.StorageClassName != nil
+	return len(claims) > 0 && classOf(claims) == missingClass
+}
+
+// The storage classes. The missing one does not exist.
+const (
+	defaultClass = "standard"
+	fastClass    = "fast"
+	missingClass = "missing"
+)
+
+func classOf(claims []v1.ClaimTemplate) string {
+	if len(claims) == 0 {
+		return defaultClass
+	}
+	return ptr.Deref(claims[0].Spec.StorageClassName, defaultClass)
+}
+
+// claimsKey says all that tells one set's claim templates from another's.
+func claimsKey(claims []v1.ClaimTemplate) string {
+	return fmt.Sprint(claimBytes(claims), classOf(claims), len(claims) > 0 && len(claims[0].Annotations) > 0)
 }
 
 // String says all that is in a spec, so it also serves as the spec's key.
@@ -125,6 +157,9 @@ func (s *spec) String() string {
 		add(set.flaw != sound, "(flaw=%s)", set.flaw)
 		add(set.grownBy > 0, "(size=%dGi)", 1+set.grownBy)
 		add(set.missingClass, "(missing-class)")
+		add(set.fast, "(fast)")
+		add(set.annotated, "(annotated)")
+		add(set.autoGrow, "(autoGrow)")
 		add(set.ephemeral, "(ephemeral)")
 	}
 	add(s.config > 0, "config=%d", s.config)
@@ -140,6 +175,7 @@ func (s *spec) String() string {
 	add(s.canary.Soak > 0, "soak=%s", s.canary.Soak)
 	add(s.canary.Manual, "manual")
 	add(s.windowed, "window")
+	add(s.replaceLost, "replaceLost")
 	add(s.retainClaims, "retain")
 	add(s.noPDBs, "no-pdbs")
 	add(s.paused, "paused")

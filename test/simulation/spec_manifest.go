@@ -23,6 +23,9 @@ func (s *spec) manifest() *v1.Elasticsearch {
 	if s.aware {
 		es.Spec.AllocationAwareness = &v1.AllocationAwareness{Attributes: []v1.AwarenessAttribute{{Attribute: zoneOfHost}}}
 	}
+	if s.replaceLost {
+		es.Spec.ReplaceLostNodes = &v1.ReplaceLostNodes{After: lostFor.String()}
+	}
 	if s.retainClaims {
 		es.Spec.VolumeClaimDeletePolicy = v1.Retain
 	}
@@ -83,11 +86,19 @@ func (s *spec) nodeSet(set *setSpec) v1.NodeSetSpecification {
 	if s.zoned && !s.aware {
 		nodeSet.Attributes = []v1.Attribute{zoneOfHost}
 	}
-	if !set.ephemeral && (set.grownBy > 0 || set.missingClass) {
+	if set.autoGrow && !set.ephemeral && set.roles.Data() {
+		nodeSet.AutoGrow = &v1.AutoGrow{MaxSize: storage(max(autoGrowBytes, (1+set.grownBy)<<30))[corev1.ResourceStorage]}
+	}
+	if !set.ephemeral && (set.grownBy > 0 || set.missingClass || set.fast || set.annotated) {
 		claim := corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: v1.DataVolume}}
 		claim.Spec.Resources.Requests = storage((1 + set.grownBy) << 30)
 		if set.missingClass {
-			claim.Spec.StorageClassName = new("missing")
+			claim.Spec.StorageClassName = new(missingClass)
+		} else if set.fast {
+			claim.Spec.StorageClassName = new(fastClass)
+		}
+		if set.annotated {
+			claim.Annotations = map[string]string{"example.com/team": "search"}
 		}
 		nodeSet.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{claim}
 	}

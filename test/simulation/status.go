@@ -60,7 +60,7 @@ func waitsOfFailures(failures []orchestrate.Failure) (waits []explain.Wait, conf
 		case growing && errors.Is(f.Err, errRefused):
 			wait = v1.Wait{
 				Reason: v1.ReasonVolumeNotExpandable, Message: "claim " + grow.Name + " cannot grow",
-				Remedy: "Set allowVolumeExpansion on the class; or revert the size, or give the node set a new name to move its data to larger volumes",
+				Remedy: "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes",
 			}
 		case errors.Is(f.Err, errRefused):
 			wait.Remedy = "Lift what makes Elasticsearch refuse it, such as cluster.blocks.read_only or an archived setting"

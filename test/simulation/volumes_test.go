@@ -51,16 +51,16 @@ func TestScaledSetComesBackAtTheSizeOfItsClaims(t *testing.T) {
 	})
 }
 
-func TestOnlyASizeReachesTheClaimTemplatesOfASetWithVolumes(t *testing.T) {
+func TestASetWithVolumesKeepsItsClaims(t *testing.T) {
 	play(t, cluster(v8, masters("m", 1), data("d", 2)), func(s *scenario) {
 		s.kube.plannerAlone = true
 		good := *s.kube.object()
 		// As if admission had judged the edit by a status in which the set had no volume yet.
 		next := good.spec.clone()
-		next.set("d").missingClass = true
+		next.set("d").ephemeral = true
 		s.kube.objects.update(s.kube.object(), func(o *object) { o.spec, o.resolved = &next, next.resolve() })
 		s.stalls(v1.ReasonVolumesDisagree, `"d"`)
-		s.Expect(lacksClass(s.kube.object().ledger.Set("d").Claims)).To(BeFalse())
+		s.Expect(s.kube.object().ledger.Set("d").Claims).To(HaveLen(1))
 		s.change(func(spec *spec) { *spec = *good.spec })
 	})
 }

@@ -2023,6 +2023,17 @@ spec:
                         name:
                           description: Name is the set's name in the spec.
                           type: string
+                        outdatedClaims:
+                          description: OutdatedClaims are to be replaced, because
+                            their templates now have another storage class or a smaller
+                            size.
+                          items:
+                            description: |-
+                              UID is a type that holds unique ID values, including UUIDs.  Because we
+                              don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                              intent and helps make sure that UIDs and names do not get conflated.
+                            type: string
+                          type: array
                         proven:
                           description: Proven is true once it has. A ledger from before
                             there were trials has neither.
@@ -2040,6 +2051,37 @@ spec:
                           description: Size is the number of pods.
                           format: int32
                           type: integer
+                        storage:
+                          description: Storage is what replacements and autoGrow add
+                            to the spec.
+                          properties:
+                            extraNodes:
+                              description: ExtraNodes is how many more nodes the set
+                                has for the meantime, to make room for a replacement.
+                              format: int32
+                              type: integer
+                            grownFrom:
+                              description: GrownFrom is the size in bytes that the
+                                fullest disk reported then. Only a larger disk causes
+                                the next growth.
+                              format: int64
+                              type: integer
+                            grownTo:
+                              description: GrownTo is the size in bytes to which autoGrow
+                                has raised the data claims.
+                              format: int64
+                              type: integer
+                            neededNodes:
+                              description: NeededNodes is how many nodes the data
+                                needs, while an autoscaler asks for fewer.
+                              format: int32
+                              type: integer
+                            newVolumesUntried:
+                              description: NewVolumesUntried is true from a change
+                                that replaces the set's volumes until its canary is
+                                over.
+                              type: boolean
+                          type: object
                         template:
                           description: Template is everything that takes a restart
                             to change.
@@ -2219,6 +2261,11 @@ spec:
                                 - name
                                 type: object
                               type: array
+                            ofVolumes:
+                              description: OfVolumes is true if the template has proved
+                                itself, and it is the set's new volumes that have
+                                a canary.
+                              type: boolean
                           required:
                           - attempt
                           type: object
@@ -4171,6 +4218,17 @@ spec:
                         name:
                           description: Name is the set's name in the spec.
                           type: string
+                        outdatedClaims:
+                          description: OutdatedClaims are to be replaced, because
+                            their templates now have another storage class or a smaller
+                            size.
+                          items:
+                            description: |-
+                              UID is a type that holds unique ID values, including UUIDs.  Because we
+                              don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                              intent and helps make sure that UIDs and names do not get conflated.
+                            type: string
+                          type: array
                         proven:
                           description: Proven is true once it has. A ledger from before
                             there were trials has neither.
@@ -4188,6 +4246,37 @@ spec:
                           description: Size is the number of pods.
                           format: int32
                           type: integer
+                        storage:
+                          description: Storage is what replacements and autoGrow add
+                            to the spec.
+                          properties:
+                            extraNodes:
+                              description: ExtraNodes is how many more nodes the set
+                                has for the meantime, to make room for a replacement.
+                              format: int32
+                              type: integer
+                            grownFrom:
+                              description: GrownFrom is the size in bytes that the
+                                fullest disk reported then. Only a larger disk causes
+                                the next growth.
+                              format: int64
+                              type: integer
+                            grownTo:
+                              description: GrownTo is the size in bytes to which autoGrow
+                                has raised the data claims.
+                              format: int64
+                              type: integer
+                            neededNodes:
+                              description: NeededNodes is how many nodes the data
+                                needs, while an autoscaler asks for fewer.
+                              format: int32
+                              type: integer
+                            newVolumesUntried:
+                              description: NewVolumesUntried is true from a change
+                                that replaces the set's volumes until its canary is
+                                over.
+                              type: boolean
+                          type: object
                         template:
                           description: Template is everything that takes a restart
                             to change.
@@ -4367,6 +4456,11 @@ spec:
                                 - name
                                 type: object
                               type: array
+                            ofVolumes:
+                              description: OfVolumes is true if the template has proved
+                                itself, and it is the set's new volumes that have
+                                a canary.
+                              type: boolean
                           required:
                           - attempt
                           type: object

@@ -225,6 +225,16 @@ spec:
                     - revision
                     - template
                     type: object
+                  outdatedClaims:
+                    description: OutdatedClaims are to be replaced, because their
+                      templates now have another storage class or a smaller size.
+                    items:
+                      description: |-
+                        UID is a type that holds unique ID values, including UUIDs.  Because we
+                        don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                        intent and helps make sure that UIDs and names do not get conflated.
+                      type: string
+                    type: array
                   revision:
                     description: Revision is a digest of the template. A pod with
                       another revision is outdated.

@@ -3,12 +3,11 @@ package check
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 const deleteOrRename = "Delete the claim, or give the node set another name"
@@ -76,18 +75,24 @@ func SpecFitsClaim(c *model.Cluster, claim *model.Claim, set string) *model.Hold
 	return versionReadsClaim(claim, c.Desired.Version)
 }
 
-// OnlyResized keeps any change but the size from the claim templates of a set that has volumes.
-// Admission lets other changes through while the set has none, and one may be bound a moment later.
-func OnlyResized(set *model.Set) *model.Hold {
-	if set.HasDesiredClaims() || slices.EqualFunc(set.Grant().Claims, set.Desired.Claims, sameButForSize) {
+// MayChangeClaimTemplates keeps from a set that has volumes what neither an edit of its claims nor their replacement can bring about.
+// Admission lets such changes through while the set has none, and one may be bound a moment later.
+func MayChangeClaimTemplates(set *model.Set) *model.Hold {
+	if set.HasDesiredClaims() || slices.EqualFunc(set.Grant().Claims, set.Desired.Claims, desired.ClaimCanBecome) {
 		return nil
 	}
-	return model.Wait(v1.ReasonVolumesDisagree, "node set %q has volumes, so only the size in its volumeClaimTemplates can change", set.Name).
+	return model.Wait(v1.ReasonVolumesDisagree, "node set %q has volumes, so only the size, the classes and the metadata in its volumeClaimTemplates can change", set.Name).
 		Need(model.Person, "Put the claim templates back, or give the node set a new name to move its data to new volumes")
 }
 
-func sameButForSize(have, want v1.ClaimTemplate) bool {
-	resized := have.DeepCopy()
-	resized.Spec.Resources.Requests[corev1.ResourceStorage] = *want.Spec.Resources.Requests.Storage()
-	return v1.SameClaims([]v1.ClaimTemplate{*resized}, []v1.ClaimTemplate{want})
+// ClaimsAllMade holds claim templates that make claims outdated while the StatefulSet is about to make a claim from the
+// old ones, which would be overlooked.
+func ClaimsAllMade(c *model.Cluster, set *model.Set) *model.Hold {
+	n := c.Find(func(n *model.Node) bool {
+		return n.Set == set && n.Granted() && (len(n.Claims()) < len(set.Grant().Claims) || (n.ClaimDeleted() && n.ReplacingAt(v1.StageDeleting)))
+	})
+	if n != nil && len(c.NodeSets[set.Name].Holds) == 0 {
+		return model.Wait(v1.ReasonApplying, "the new claim templates of node set %q wait until %s has its claims", set.Name, n.Name)
+	}
+	return nil
 }

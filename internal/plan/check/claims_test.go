@@ -49,7 +49,7 @@ func TestAClusterComesBackFromItsClaimsOnlyWithASpecThatFitsThem(t *testing.T) {
 	fits.Holds("the spec has an older version", tiered().NoNodeSets().WantVersion("8.18.0"), v1.ReasonVolumesDisagree, model.Person, "8.19.0 has already run")
 }
 
-func TestOnlyTheSizeOfClaimsCanChange(t *testing.T) {
+func TestWhatCanChangeInTheClaimsOfASetWithVolumes(t *testing.T) {
 	edited := func(edit func(*corev1.PersistentVolumeClaimSpec)) *plantest.Fixture {
 		f := tiered()
 		want := f.Desired.Set("d")
@@ -57,11 +57,12 @@ func TestOnlyTheSizeOfClaimsCanChange(t *testing.T) {
 		edit(&want.Claims[0].Spec)
 		return f
 	}
-	resized := ofSet(t, "d", func(_ *model.Cluster, set *model.Set) *model.Hold { return check.OnlyResized(set) })
+	resized := ofSet(t, "d", func(_ *model.Cluster, set *model.Set) *model.Hold { return check.MayChangeClaimTemplates(set) })
 	resized.Passes("nothing changes", tiered())
 	resized.Passes("the size grows", edited(func(s *corev1.PersistentVolumeClaimSpec) {
 		s.Resources.Requests[corev1.ResourceStorage] = resource.MustParse("5Gi")
 	}))
-	resized.Holds("the storage class changes", edited(func(s *corev1.PersistentVolumeClaimSpec) { s.StorageClassName = new("fast") }),
+	resized.Passes("the storage class changes", edited(func(s *corev1.PersistentVolumeClaimSpec) { s.StorageClassName = new("fast") }))
+	resized.Holds("the volume's name changes", edited(func(s *corev1.PersistentVolumeClaimSpec) { s.VolumeName = "other" }),
 		v1.ReasonVolumesDisagree, model.Person, "only the size")
 }

@@ -40,6 +40,11 @@ func AllDataAccountedFor(c *model.Cluster, n *model.Node) *model.Hold {
 	if c.AcceptsDataLoss(n) {
 		return nil
 	}
+	return NoPrimaryMissing(c, n)
+}
+
+// NoPrimaryMissing is the same, whatever loss the user has accepted.
+func NoPrimaryMissing(c *model.Cluster, n *model.Node) *model.Hold {
 	if unrouted := c.ES.Routing.Unrouted; len(unrouted) > 0 {
 		return model.Wait(v1.ReasonDataAtRisk, "%s may hold shards of the closed index %s, which Elasticsearch neither lists nor moves", n.Name, model.Brief(unrouted)).
 			Need(model.Person, "Open or delete the index")

@@ -17,6 +17,8 @@ func MayDrain(c *model.Cluster, n *model.Node, missing Shortfall, spare int32) *
 	switch {
 	case n.RestartUnderWay() && !n.HasPodProblem() && c.ChangeOpenFor(n) < model.JoinTimeout:
 		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.Name)
+	case n.ReplacingAt(v1.StageDeleting):
+		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits until its old volumes have gone", n.Name)
 	case n.NeverHadDisk() && n.HasPodProblem():
 		return nil // it has never run, and its replacement may be the very node that another drain is waiting for
 	case spare <= 0 && !lowerLeaves && (-spare >= c.MaxUnavailable() || secondDrain):
@@ -50,10 +52,10 @@ func replacementsJoined(c *model.Cluster, n *model.Node, missing Shortfall) *mod
 
 // MayLeave lets a leave go past its drain.
 func MayLeave(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
-	if hold := holdsNoData(c, n); hold != nil {
+	if hold := holdsNoData(c, n, c.NotExpectedToJoin(n)); hold != nil {
 		return hold
 	}
-	what := "the leave of " + n.Name
+	what := n.Removal()
 	if n.Ordinal != n.Set.Size()-1 {
 		return model.Wait(v1.ReasonAwaitingTurn, "the nodes of set %q leave from the highest ordinal down", n.Set.Name)
 	}
@@ -71,17 +73,17 @@ func MayLeave(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
 	return nil
 }
 
-// holdsNoData is the evidence that no data goes with a node.
-func holdsNoData(c *model.Cluster, n *model.Node) *model.Hold {
+// holdsNoData is the evidence that no data goes with a node. dead is whether nobody waits any longer for it to join.
+func holdsNoData(c *model.Cluster, n *model.Node, dead bool) *model.Hold {
 	switch {
-	case !n.Joined() && (n.Member != nil || !c.NotExpectedToJoin(n)):
-		return model.Wait(v1.ReasonDraining, "%s is to leave: waiting for it to join, so that it can be shown to be empty", n.Name)
+	case !n.Joined() && (n.Member != nil || !dead):
+		return model.Wait(v1.ReasonDraining, "%s is %s: waiting for it to join, so that it can be shown to be empty", n.Name, n.Fate())
 	case !n.Data() && !n.Joined() && n.Claim != nil && n.Claim.MayHoldData() && (!n.Claim.Stamped() || n.Claim.Stamp.Roles.Data()):
 		return AllDataAccountedFor(c, n) // Shards from a time when it had the data role may be why it does not start.
 	case !n.Data():
 		return nil
 	case !excludedFromAllocation(c, n):
-		return model.Wait(v1.ReasonDraining, "%s is to leave: excluding it from shard allocation", n.Name)
+		return model.Wait(v1.ReasonDraining, "%s is %s: excluding it from shard allocation", n.Name, n.Fate())
 	case n.Shards > 0:
 		return drained(c, n)
 	case !n.Joined() && n.NeverHadDisk():

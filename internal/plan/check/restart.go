@@ -37,7 +37,7 @@ func MayChooseRestart(c *model.Cluster) *model.Hold {
 // MayRestart is the evidence that a batch of members can stop together.
 func MayRestart(c *model.Cluster, batch []*model.Node) *model.Hold {
 	what := RestartOf(batch)
-	if hold := cmp.Or(ephemeralDataSurvives(c, what, batch), stillDrained(c, batch)); hold != nil {
+	if hold := cmp.Or(ephemeralDataSurvives(c, what, batch), stillDrained(c, batch), takesShardsBack(c, what, batch)); hold != nil {
 		return hold
 	}
 	// That outage cannot be avoided, so it is announced, and uses the budget of one node.

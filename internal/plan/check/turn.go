@@ -30,14 +30,20 @@ func ClusterStateKnown(c *model.Cluster, what string) *model.Hold {
 func LockHolder(c *model.Cluster, except *model.Node) *model.Node {
 	return c.Find(func(n *model.Node) bool {
 		effects := n.Effects()
-		return n != except && (effects.HoldsLock || (effects.HoldsLockWhileVoting && !quorum.OutOfVoting(c, n))) && !c.RepairAwaitsUpgrade(n)
+		holds := effects.HoldsLock || (effects.HoldsLockAsMaster && n.Master()) || (effects.LosesVolumes && n.Stopping()) ||
+			(effects.HoldsLockWhileVoting && !quorum.OutOfVoting(c, n))
+		return n != except && holds && !c.RepairAwaitsUpgrade(n)
 	})
 }
 
 // LockFree holds an action while some other node than the given one, which may be nil, has the disruption lock.
 func LockFree(c *model.Cluster, what string, except *model.Node) *model.Hold {
 	if holder := LockHolder(c, except); holder != nil {
-		return model.Wait(v1.ReasonAwaitingTurn, "%s waits its turn behind the %s of %s", what, strings.ToLower(string(holder.ChangeKind())), holder.Name)
+		change := strings.ToLower(string(holder.ChangeKind()))
+		if holder.Has(v1.ChangeReplace) {
+			change = "replacement"
+		}
+		return model.Wait(v1.ReasonAwaitingTurn, "%s waits its turn behind the %s of %s", what, change, holder.Name)
 	}
 	return nil
 }

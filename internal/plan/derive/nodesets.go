@@ -25,7 +25,7 @@ func (r *Result) nodeSets(c *model.Cluster) {
 // nodeSetReplicas is a NodeSet's spec.replicas, and whether that belongs to the user or an autoscaler.
 func nodeSetReplicas(c *model.Cluster, set *model.Set) (replicas int32, scaled bool) {
 	if set.Desired != nil {
-		replicas, scaled = set.Desired.Size, set.Desired.Scaled
+		replicas, scaled = set.SpecSize(), set.Desired.Scaled
 	}
 	switch have, exists := c.NodeSets[set.Name]; {
 	case exists && (!c.Desired.AllowsChanges() || (scaled && have.Scaled)):

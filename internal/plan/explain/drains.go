@@ -8,6 +8,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
+	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
@@ -18,22 +19,10 @@ var drainRemedies = map[string]string{
 	"filter":     "Change the allocation filter of the index or the cluster, or add a node that matches it",
 	"data_tier": "Elasticsearch keeps an index on a tier while any node of that tier is a member. To remove the whole tier, " +
 		"take it out of the index's _tier_preference and of its lifecycle policy; otherwise add a node to the tier",
-	"disk_threshold": "Add data nodes, grow their volumes or delete data",
-	"shards_limit":   "Raise total_shards_per_node, or keep more data nodes",
-	"enable":         "Set cluster.routing.allocation.enable, and the index's own setting, back to all",
-	"max_retry":      "Fix what the node's log reports, then call POST /_cluster/reroute?retry_failed=true",
-	"node_version":   "Let the upgrade of the other data nodes finish",
-}
-
-// stuckShard is what Elasticsearch has said of a shard that cannot leave a draining node, or nil if there is none.
-func stuckShard(c *model.Cluster, node string) *esstate.Stuck {
-	stuck, isStuck := c.ES.Routing.Stuck[node]
-	// Until a copy that is moving has arrived, it takes up two nodes.
-	relocating := slices.ContainsFunc(copiesOf(c, stuck.Shard), func(s esstate.Shard) bool { return s.State == esstate.Relocating })
-	if !isStuck || stuck.Decider == esstate.DeciderSnapshot || relocating {
-		return nil
-	}
-	return &stuck
+	"shards_limit": "Raise total_shards_per_node, or keep more data nodes",
+	"enable":       "Set cluster.routing.allocation.enable, and the index's own setting, back to all",
+	"max_retry":    "Fix what the node's log reports, then call POST /_cluster/reroute?retry_failed=true",
+	"node_version": "Let the upgrade of the other data nodes finish",
 }
 
 func copiesOf(c *model.Cluster, shard esstate.Shard) (copies []esstate.Shard) {
@@ -57,8 +46,18 @@ func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Ho
 	if decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
 		remedy += ". If the index has auto_expand_replicas, set that to false first, because before 7.6 it counts the nodes that are leaving"
 	}
+	n, undo := c.Node(node), "revert the change"
+	switch {
+	case decider == "disk_threshold":
+		remedy = check.DiskRemedy(c)
+	case decider == "awareness" && n.Has(v1.ChangeReplace):
+		remedy = "Add a data node in the same zone or on the same host as " + node + ", or lower the index's number_of_replicas"
+	}
+	if n.Has(v1.ChangeReplace) && n.ReplacementRequested() {
+		undo = "remove the annotation " + v1.AnnotationReplace + " from claim " + n.Claim.Name
+	}
 	return model.Wait(v1.ReasonDrainBlocked, "%s cannot leave %s: %s", stuck.Shard, node, strings.TrimRight(stuck.Explanation, ". ")).
-		Need(model.Person, "%s; or revert the change", cmp.Or(roomRemedy(c, stuck.Shard, decider), remedy))
+		Need(model.Person, "%s; or %s", cmp.Or(roomRemedy(c, stuck.Shard, decider), remedy), undo)
 }
 
 // dataNodes counts those that the spec asks for, and those of them that are members with their role and their version.
@@ -84,7 +83,7 @@ func roomHeldBack(c *model.Cluster, shard esstate.Shard) bool {
 func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {
 	grows := func(set *model.Set) bool { return set.Size() < set.Desired.Size && set.Desired.Template.Roles.Data() }
 	switch heldBack := roomHeldBack(c, shard); {
-	case (heldBack || decider == "disk_threshold") && c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
+	case (heldBack || decider == "disk_threshold" || slices.ContainsFunc(c.Sets(), (*model.Set).HasExtraNode)) && c.SurgeRoom() <= 0 && slices.ContainsFunc(c.DesiredSets(), grows):
 		return "Raise spec.updateStrategy.changeBudget.maxSurge, so that the new data nodes can join first"
 	case heldBack && slices.Contains([]string{"", "same_shard", "node_version"}, decider):
 		// It is not known which tier the shard is for, so none of the nodes that are there is counted on.

@@ -77,13 +77,13 @@ func seriousness(w Wait) (points int) {
 		points = 10
 	}
 	switch w.Reason {
-	case v1.ReasonNodeLabelMissing, v1.ReasonPodRefused, v1.ReasonDiskUpgraded:
+	case v1.ReasonNodeLabelMissing, v1.ReasonPodRefused, v1.ReasonDiskUpgraded, v1.ReasonVolumeLost:
 		return points + 5
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady:
 		return points + 4
 	case v1.ReasonBootstrapping, v1.ReasonNoMaster:
 		return points + 3
-	case v1.ReasonDraining, v1.ReasonRestarting, v1.ReasonMasterJoining, v1.ReasonMasterLeaving, v1.ReasonNodeLeaving, v1.ReasonSnapshotInProgress,
+	case v1.ReasonDraining, v1.ReasonRestarting, v1.ReasonMasterJoining, v1.ReasonMasterLeaving, v1.ReasonNodeLeaving, v1.ReasonReplacing, v1.ReasonSnapshotInProgress,
 		v1.ReasonSoaking, v1.ReasonAwaitingApproval, v1.ReasonAwaitingWindow:
 		return points + 2
 	case v1.ReasonAwaitingTurn, v1.ReasonAwaitingCapacity, v1.ReasonApplying, v1.ReasonUpgradeOrder, v1.ReasonOnTrial:

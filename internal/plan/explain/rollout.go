@@ -46,7 +46,8 @@ func failedTrial(c *model.Cluster, set *model.Set) *model.Hold {
 
 // repairIsPaused reports whether a pod that serves nobody would be replaced but for the pause.
 func repairIsPaused(c *model.Cluster, n *model.Node) bool {
-	return c.Desired.Paused && !c.Desired.Unusable && n.Staying() && n.Pod != nil && !n.Pod.Terminating && !n.RunsDesiredTemplate() &&
+	return c.Desired.Paused && !c.Desired.Unusable && n.Staying() && n.Pod != nil && !n.Pod.Terminating &&
+		(!n.RunsDesiredTemplate() || n.Pod.RestartRequested || n.ReplacementRequested() || !c.ReplacedAsLostAt(n).IsZero()) &&
 		(n.HasPodProblem() || n.StaysUnready(c.Now) || (check.Outside(c, n) && check.Trouble(c, n) != ""))
 }
 
@@ -56,7 +57,7 @@ func pausedRepairs(c *model.Cluster) *model.Hold {
 		return nil
 	}
 	const resume = "To resume, run kubectl es resume %s, or set spec.paused to false"
-	hold := model.Wait(v1.ReasonPaused, "the pause holds the repair of %s, for which the spec has another template", model.BriefNames(nodes))
+	hold := model.Wait(v1.ReasonPaused, "the pause holds the repair of %s", model.BriefNames(nodes))
 	if slices.ContainsFunc(nodes, func(n *model.Node) bool { return !n.HasPodProblem() || n.HasLastingPodProblem() }) {
 		return hold.Need(model.Person, resume, c.Desired.Name)
 	}

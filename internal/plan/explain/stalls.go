@@ -47,7 +47,7 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	case model.Person:
 		stalls = (!s.busy && !s.soaking) || !mayBeOvertaken(c, hold)
 	case model.Room:
-		if stuck := stuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) {
+		if stuck := check.StuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) {
 			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
 		}
 	case model.AllCopies:
@@ -57,6 +57,8 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 		hold.Remedy = cmp.Or(roomRemedy(c, shard, ""), hold.Remedy)
 	case model.OtherWork:
 		stalls = !s.busy && !s.soaking
+	case model.DiskSpace:
+		stalls = !s.busy && !shardsMoving(c)
 	case model.Primary:
 		stalls = !s.busy
 	case model.Replica:

@@ -46,10 +46,10 @@ func progressOf(c *model.Cluster) v1.Progress {
 	for _, n := range c.Nodes() {
 		if !n.Staying() {
 			progress.TotalNodes++
-		} else if n.Joined() && n.Pod.Ready && !n.Changing() && n.RunsDesiredTemplate() {
+		} else if n.Joined() && n.Pod.Ready && !n.Changing() && n.RunsDesiredTemplate() && !n.Pod.RestartRequested && !n.DueForReplacement() {
 			progress.SettledNodes++
 		}
-		if n.Has(v1.ChangeLeave) || n.Set.LosesShards() {
+		if n.Has(v1.ChangeLeave) || n.Effects().MovesShards || n.Set.LosesShards() {
 			progress.ShardsLeft += n.Shards
 			progress.BytesLeft += n.Bytes
 		}
@@ -82,7 +82,7 @@ func setHolds(c *model.Cluster) (holds []model.Hold) {
 func nodeHolds(c *model.Cluster) (holds []model.Hold) {
 	var starting []string
 	for _, n := range c.Nodes() {
-		if hold := cmp.Or(diskUpgraded(c, n), nodeHold(c, n)); hold != nil {
+		if hold := cmp.Or(replacementHold(c, n), diskUpgraded(c, n), nodeHold(c, n)); hold != nil {
 			if repairIsPaused(c, n) {
 				hold = hold.Need(model.Time, "") // the spec has been corrected, so the remedy is to resume
 			}
@@ -115,6 +115,8 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return n.Pod.Problem.About(n.Name)
 	case !n.Granted():
 		return nil
+	case n.ReplacingAt(v1.StageRejoining):
+		return model.Wait(v1.ReasonReplacing, "%s is being replaced: waiting for it to start on its new volumes and join", n.Name).About(n.Name)
 	case n.Has(v1.ChangeJoin):
 		return model.Wait(v1.ReasonMasterJoining, "waiting for master %s to join", n.Name).About(n.Name)
 	case n.Joined() && !n.Member.Version.IsZero() && n.Member.Version != n.Pod.Version && !n.Outdated():

@@ -5,6 +5,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
+	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 	"github.com/shardwright/shardwright/internal/plan/settings"
@@ -26,7 +27,7 @@ func workUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool
 // movesClusterOn reports whether a step can change what any other hold waits for.
 func movesClusterOn(step model.Step) bool {
 	switch step.(type) {
-	case model.WritePDBs, model.StampClaim, model.GrowClaim:
+	case model.WritePDBs, model.StampClaim, model.GrowClaim, model.EditClaim:
 		return false
 	}
 	return true
@@ -39,6 +40,8 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return n.Outdated() && c.AbsentFor(n) < 2*model.JoinTimeout // Its repair waits for that long.
 	case n.KubernetesSeesProblem() && n.Running() && n.Member == nil && n.Outdated() && !n.OnLastGood():
 		return c.Desired.AllowsChanges() // It is replaced when its container next exits.
+	case n.ReplacingAt(v1.StageDeleting) && c.ES != nil && (n.Pod == nil || !n.Pod.Terminating), awaitsReplacementAsLost(c, n):
+		return true
 	case n.HasLastingPodProblem():
 		return false
 	case n.Effects().Committed:
@@ -58,7 +61,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 func endsByItself(c *model.Cluster, hold model.Hold) bool {
 	switch {
 	case hold.Needs == model.Room:
-		return stuckShard(c, hold.Subject) == nil
+		return check.StuckShard(c, hold.Subject) == nil
 	case hold.Needs == model.SnapshotGap:
 		return c.HeldBySnapshotsFor() < snapshotTimeout
 	case hold.Needs != model.Time:

@@ -25,7 +25,24 @@ type Claim struct {
 	Request, Capacity int64
 	// ResizeFailure is why the storage driver has given up on meeting the request, if it has.
 	ResizeFailure string
-	Stamp         Stamp
+	// GrowsOnRestart is whether its volume has grown, and its file system has yet to.
+	GrowsOnRestart bool
+	// Class and AttributesClass are its storageClassName and volumeAttributesClassName.
+	Class, AttributesClass string
+	Metadata               v1.Metadata
+	// ReplacementRequested is whether it has the annotation that asks for its node to be replaced.
+	ReplacementRequested bool
+	// Tie is known only while its pod cannot be scheduled, or Kubernetes has lost its volume.
+	Tie   Tie
+	Stamp Stamp
+}
+
+// Tie is what binds a claim, and so its pod, to some of the hosts. The zero value is for a claim that any host can mount.
+type Tie struct {
+	// Place is where the volume is, such as "the host worker-3".
+	Place string
+	// Lost is whether the volume, or the one host that had it, no longer exists.
+	Lost bool
 }
 
 // Stamp is what a data claim says about itself, so that a cluster can come back from its claims alone.
@@ -86,12 +103,5 @@ func (c *Cluster) NodeOf(claim *Claim) *Node {
 	return nil
 }
 
-// ClaimsOf lists the claims that a node mounts.
-func (c *Cluster) ClaimsOf(n *Node) (claims []*Claim) {
-	for i := range c.Claims {
-		if c.NodeOf(&c.Claims[i]) == n {
-			claims = append(claims, &c.Claims[i])
-		}
-	}
-	return claims
-}
+// Claims lists the claims that the node mounts.
+func (n *Node) Claims() []*Claim { return n.claims }

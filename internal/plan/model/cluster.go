@@ -60,6 +60,10 @@ func (c *Cluster) addSet(grant *v1.SetGrant) *Set {
 	s := &Set{Name: grant.Name, Desired: c.Desired.Set(grant.Name), grant: *grant, version: esversion.Of(grant.Template.Version)}
 	s.grant.Trial = grant.Trial.DeepCopy()
 	c.sets = append(c.sets, s)
+	if s.Desired != nil {
+		s.specSize = s.Desired.Size
+		c.resize(s)
+	}
 	return s
 }
 
@@ -108,8 +112,10 @@ func (c *Cluster) attachObservations() {
 		}
 	}
 	for i := range c.Claims {
-		if n := c.NodeOf(&c.Claims[i]); n != nil && c.Claims[i].Template == v1.DataVolume {
-			n.Claim = &c.Claims[i]
+		if n := c.NodeOf(&c.Claims[i]); n != nil {
+			if n.claims = append(n.claims, &c.Claims[i]); c.Claims[i].Template == v1.DataVolume {
+				n.Claim = &c.Claims[i]
+			}
 		}
 	}
 	if c.ES == nil {

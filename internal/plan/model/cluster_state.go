@@ -76,7 +76,12 @@ func (c *Cluster) SurgeRoom() int32 {
 		return math.MaxInt32
 	}
 	present := c.Count(func(n *Node) bool { return !n.effects.Gone })
-	return min(*c.Desired.MaxSurge, math.MaxInt16) + c.DesiredNodes() - present
+	// The extra node of a replacement is wanted, but is beyond what the spec asks for.
+	var extra int32
+	for _, s := range c.sets {
+		extra += s.extraNodes(c)
+	}
+	return min(*c.Desired.MaxSurge, math.MaxInt16) + c.DesiredNodes() - extra - present
 }
 
 // RestartGroup is a member's value of the attribute that restartBy names, such as its zone.

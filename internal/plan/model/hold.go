@@ -48,6 +48,8 @@ const (
 	Replica
 	// Copy is for a shard whose only copy is on ephemeral storage, whether or not it is meant to have replicas.
 	Copy
+	// DiskSpace is for a node whose disk is too full, which shards that are moving may yet change.
+	DiskSpace
 	// Votes is for a change that needs more masters to be voting.
 	Votes
 	// Surge is for a node that can go only once maxSurge has let its replacement in.

@@ -29,6 +29,8 @@ type Node struct {
 	effects          Effects
 	// restartIsNew is whether this very plan has opened its restart.
 	restartIsNew bool
+	// claims are all that it mounts.
+	claims []*Claim
 	// chosen is whether this plan has chosen it for a template on trial, and deleted whether it deletes its pod.
 	chosen, deleted bool
 }
@@ -49,6 +51,9 @@ func (n *Node) Running() bool { return n.Pod != nil && n.Pod.Running && !n.Pod.T
 
 // Joined reports whether this very pod is running and is a member of the cluster.
 func (n *Node) Joined() bool { return n.Member != nil && n.Running() && n.Member.PodUID == n.Pod.UID }
+
+// Stopping reports whether the node is no longer a running member, or this plan deletes its pod.
+func (n *Node) Stopping() bool { return !n.Joined() || n.deleted }
 
 // Unready reports whether the node is a member whose pod serves no clients.
 func (n *Node) Unready() bool { return n.Joined() && !n.Pod.Ready }
@@ -71,6 +76,9 @@ func (n *Node) CannotPullImage() bool {
 
 // Outdated reports whether the pod was made from another template than the granted one.
 func (n *Node) Outdated() bool { return n.Pod != nil && n.Pod.Revision != n.Set.grant.Revision }
+
+// DueForRestart reports whether the pod is outdated, or a user has asked for its restart.
+func (n *Node) DueForRestart() bool { return n.Outdated() || (n.Pod != nil && n.Pod.RestartRequested) }
 
 // RunsDesiredTemplate reports whether the pod was made from the template that the spec asks for.
 func (n *Node) RunsDesiredTemplate() bool {
@@ -117,7 +125,7 @@ func (n *Node) Effects() Effects { return n.effects }
 // Changing reports whether the node has an open change other than a demotion.
 func (n *Node) Changing() bool { return n.change != nil }
 
-// Has reports whether the node has an open join, restart or leave.
+// Has reports whether the node has an open join, restart, leave or replacement.
 func (n *Node) Has(kind v1.ChangeKind) bool { return n.change != nil && n.change.Kind == kind }
 
 // Demoted reports whether the node has an open demotion.
@@ -136,6 +144,14 @@ func (n *Node) LeavingAt(stage v1.Stage) bool {
 	return n.Has(v1.ChangeLeave) && n.change.Stage == stage
 }
 
+// ReplacingAt reports whether the node's replacement is at a stage.
+func (n *Node) ReplacingAt(stage v1.Stage) bool {
+	return n.Has(v1.ChangeReplace) && n.change.Stage == stage
+}
+
+// AtStage reports whether the node's leave or replacement is at a stage.
+func (n *Node) AtStage(stage v1.Stage) bool { return n.change != nil && n.change.Stage == stage }
+
 // RestartPending reports whether a restart was granted and the pod has not been deleted yet.
 func (n *Node) RestartPending() bool {
 	return n.Has(v1.ChangeRestart) && n.Pod != nil && n.Pod.UID == n.change.PodUID && !n.Pod.Terminating
@@ -152,7 +168,7 @@ func (n *Node) PodReplaced() bool {
 // RestartIsNew reports whether the node's restart was opened by the present plan.
 func (n *Node) RestartIsNew() bool { return n.restartIsNew }
 
-// ShownEmpty reports whether the node's committed leave has shown a claim to hold no data.
+// ShownEmpty reports whether the node's leave or replacement has shown a claim to hold no data.
 func (n *Node) ShownEmpty(claim types.UID) bool { return slices.Contains(n.change.EmptyClaims, claim) }
 
 // Names lists the names of nodes.

@@ -84,6 +84,8 @@ type Pod struct {
 	// Started is whether the Elasticsearch container has ever run in it, and Running whether it does now.
 	Started, Running bool
 	Terminating      bool
+	// RestartRequested is whether it has the annotation that asks for its restart.
+	RestartRequested bool
 	// Restarts is how often its containers have been started again.
 	Restarts int32
 	// LastExit says how the container that ended last did so, or is empty if Kubernetes shows none.

@@ -12,11 +12,13 @@ import (
 // StatefulSet may run. Desired is what the spec asks for.
 type Set struct {
 	Name string
-	// Desired is nil if the spec no longer has the set.
+	// Desired is nil if the spec no longer has the set. Its size includes the nodes that replacements and autoGrow add.
 	Desired *desired.Set
 
 	grant   v1.SetGrant
 	version esversion.Version
+	// specSize is Desired.Size before the nodes that replacements and autoGrow add.
+	specSize int32
 	// onlyTrialEnded is whether its StatefulSet had carried out the grant until this plan dropped the last good template.
 	onlyTrialEnded bool
 }

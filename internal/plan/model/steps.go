@@ -48,6 +48,15 @@ type (
 		Bytes int64
 	}
 
+	// EditClaim brings a claim's labels, annotations and volumeAttributesClassName from one template to another.
+	EditClaim struct {
+		Name     string
+		UID      types.UID
+		From, To v1.Metadata
+		// AttributesClass is empty to leave it as it is.
+		AttributesClass string
+	}
+
 	// DeleteClaim deletes a claim, unless it changed since it was observed.
 	DeleteClaim struct {
 		Name string
@@ -74,6 +83,7 @@ func (WritePDBs) step()             {}
 func (DeletePod) step()             {}
 func (StampClaim) step()            {}
 func (GrowClaim) step()             {}
+func (EditClaim) step()             {}
 func (DeleteClaim) step()           {}
 func (PutSettings) step()           {}
 func (ExcludeVoters) step()         {}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 )
@@ -69,7 +71,9 @@ func (n *Node) OnLastGood() bool {
 }
 
 // HasGrantedTemplate reports whether the node has a pod of the granted template that is not on its way out.
-func (n *Node) HasGrantedTemplate() bool { return n.Pod != nil && !n.Pod.Terminating && !n.Outdated() }
+func (n *Node) HasGrantedTemplate() bool {
+	return n.Pod != nil && !n.Pod.Terminating && !n.deleted && !n.Outdated()
+}
 
 // Serves reports whether the node is a member whose pod is ready.
 func (n *Node) Serves() bool { return n.Joined() && n.Pod.Ready }
@@ -132,11 +136,14 @@ func (c *Cluster) PodIsRefused(n *Node) bool {
 	return n.Granted() && n.Pod == nil && c.Refusal(n.Set) != nil && observed.HoldsAreCurrent && observed.Grant.Sequence == n.Set.grant.Sequence && c.InSync(n.Set)
 }
 
-// DesiredChange names all the templates that the spec asks for, which is what a person approves.
+// DesiredChange names all the templates and volumes that the spec asks for, which is what a person approves.
 func (c *Cluster) DesiredChange() string {
 	revisions := make([]string, len(c.Desired.Sets))
 	for i := range c.Desired.Sets {
 		revisions[i] = c.Desired.Sets[i].Name + "=" + c.Desired.Sets[i].Revision
+		for _, claim := range c.Desired.Sets[i].Claims {
+			revisions[i] += fmt.Sprintf(" %s:%d", ptr.Deref(claim.Spec.StorageClassName, ""), claim.Spec.Resources.Requests.Storage().Value())
+		}
 	}
 	slices.Sort(revisions)
 	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, revisions)))

@@ -111,6 +111,7 @@ func (tx *Tx) Ledger() (ledger *v1.Orchestration, decided bool) {
 func (tx *Tx) StartNewLedger(sequence int64) {
 	c := tx.cluster
 	c.ledger, c.highest, c.sets, c.rebuilt = v1.Orchestration{Sequence: sequence}, esversion.Version{}, nil, true
+	c.Desired = tx.observed.Desired
 	c.loadNodes(nil)
 }
 

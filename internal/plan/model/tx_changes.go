@@ -31,7 +31,7 @@ func (tx *Tx) OpenLeave(n *Node) {
 	n.setChanges(change, n.demotion)
 }
 
-// SetStage moves a leave to another stage. CommitLeave is the way to the stage Committed.
+// SetStage moves a leave or a replacement to another stage. CommitLeave and CommitReplacement are the ways to Committed and Deleting.
 func (tx *Tx) SetStage(n *Node, stage v1.Stage) {
 	n.change.Stage = stage
 	n.setChanges(n.change, n.demotion)
@@ -51,7 +51,7 @@ func (tx *Tx) CommitLeave(n *Node, shownEmpty []*Claim) {
 // KeepClaims withdraws the evidence that a leaving node's claims are empty.
 func (tx *Tx) KeepClaims(n *Node) { n.change.EmptyClaims = nil }
 
-// CloseChange ends or cancels a node's join, restart or leave.
+// CloseChange ends or cancels a node's join, restart, leave or replacement.
 func (tx *Tx) CloseChange(n *Node) { n.setChanges(nil, n.demotion) }
 
 // OpenDemotion records that a master is kept out of voting, because its set is losing the master role.

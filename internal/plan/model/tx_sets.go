@@ -63,9 +63,6 @@ func (tx *Tx) ResetNodes() { tx.cluster.loadNodes(nil) }
 
 // DesireNoNodes has the rest of this plan treat a set as if the spec gave it no nodes and changed nothing else about it.
 func (tx *Tx) DesireNoNodes(s *Set) {
-	c := tx.cluster
-	want := *c.Desired
-	want.Sets = slices.Clone(want.Sets)
-	*want.Set(s.Name) = desired.Set{Name: s.Name, Revision: s.grant.Revision, Template: s.grant.Template, Claims: s.grant.Claims, Scaled: s.Desired.Scaled}
-	c.Desired, s.Desired = &want, want.Set(s.Name)
+	s.specSize = 0
+	tx.cluster.desire(s, desired.Set{Name: s.Name, Revision: s.grant.Revision, Template: s.grant.Template, Claims: s.grant.Claims, Scaled: s.Desired.Scaled})
 }

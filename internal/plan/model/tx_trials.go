@@ -46,6 +46,7 @@ func (tx *Tx) WithdrawTemplate(s *Set) {
 // EndTrial records that a set's template has proved itself.
 func (tx *Tx) EndTrial(s *Set) {
 	tx.DropLastGood(s)
+	s.grant.Storage.NewVolumesUntried = s.NewVolumesUntried() && !s.Trial().OfVolumes
 	s.grant.Trial, s.grant.Proven = nil, true
 }
 

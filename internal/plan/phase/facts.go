@@ -13,6 +13,7 @@ import (
 func NoteFacts(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.NoteVersions()
+	tx.NoteLostVolumes()
 	tx.NoteMasterless(quorum.NoneElected(c))
 	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
 		return check.Absent(c, n) || (check.Outside(c, n) && !n.KubernetesSeesProblem() && (untried(c, n) || isLate(c, n)))

@@ -26,6 +26,8 @@ func FinishChanges(tx *model.Tx) {
 			}
 		case n.LeavingAt(v1.StageReleasing):
 			cleanUpClaims(tx, n)
+		case n.PastWithdrawing():
+			finishReplacement(tx, n)
 		}
 		if n.Demoted() && ((!n.Master() && c.InSync(n.Set)) || n.Effects().Gone) {
 			tx.CloseDemotion(n)
@@ -39,7 +41,7 @@ func FinishChanges(tx *model.Tx) {
 func cleanUpClaims(tx *model.Tx, n *model.Node) {
 	c := tx.Cluster()
 	done, kept := true, false
-	for _, claim := range c.ClaimsOf(n) {
+	for _, claim := range n.Claims() {
 		switch {
 		case claim.Terminating || check.ClaimDisposable(c, n, claim):
 			done = false

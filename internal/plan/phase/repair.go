@@ -14,17 +14,17 @@ func Repair(tx *model.Tx) {
 	repairRefused(tx)
 	var replaced int32
 	for _, n := range c.Nodes() {
-		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.Outdated() && !n.Stray()) || !check.Down(c, n) {
+		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.DueForRestart() && !n.Stray()) || !check.Down(c, n) {
 			continue
 		}
-		getsGranted := !n.Set.HasLastGood() || (n.Outdated() && needsNewTemplate(c, n) && check.MayTryAsRepair(c, n) == nil)
+		getsGranted := !n.Set.HasLastGood() || (n.HasGrantedTemplate() && n.TriesTemplate()) || (n.Outdated() && needsNewTemplate(c, n) && check.MayTryAsRepair(c, n) == nil)
 		next := n.Set.Version()
 		if !getsGranted {
 			next = n.Set.VersionForLostPods()
 		}
 		// A node that has got as far as running has upgraded its disk, and only the user may take that back.
 		upgraded := next.Less(n.Pod.Version) && n.Running() && !n.KubernetesSeesProblem()
-		if (!getsGranted && (n.OnLastGood() || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
+		if (!getsGranted && ((n.OnLastGood() && !n.Pod.RestartRequested) || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
 			continue
 		}
 		// Until all of this is written, the next pod would not be the one that is meant.
@@ -40,9 +40,12 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 	if n.RestartPending() {
 		tx.SkipRestartPreparation(n)
 	}
-	if getsGranted {
+	switch {
+	case n.Pod.RestartRequested:
+		tx.Announce(v1.ReasonRestarting, "restarting %s, which is down, as the annotation %s asks", n.Name, v1.AnnotationRestart)
+	case getsGranted:
 		tx.Announce(v1.ReasonRestarting, "replacing %s, which is outdated and down", n.Name)
-	} else {
+	default:
 		tx.Announce(v1.ReasonRestarting, "putting %s, which is down, back on the last good template", n.Name)
 	}
 	tx.DeletePod(n)

@@ -11,7 +11,7 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
-// Restart replaces outdated pods that are up, a batch at a time. One plan records a batch, from which follow
+// Restart replaces the pods that are up and due for a restart, a batch at a time. One plan records a batch, from which follow
 // tighter disruption budgets and a delay of reallocation. A later plan sees all that in force, checks the
 // batch again and deletes its pods.
 func Restart(tx *model.Tx) {
@@ -37,7 +37,7 @@ func openRestart(tx *model.Tx) {
 	// If one pod cannot start on a set's template, and its repair has to wait, the set's other pods would fare no better.
 	broken := c.Filter(c.RepairAwaitsUpgrade)
 	outdated := c.Filter(func(n *model.Node) bool {
-		return n.Staying() && n.Outdated() && n.Running() && !check.WouldDowngrade(c, n, n.Set.Version()) &&
+		return n.Staying() && n.DueForRestart() && n.Running() && !n.Has(v1.ChangeReplace) && !check.WouldDowngrade(c, n, n.Set.Version()) &&
 			!slices.ContainsFunc(broken, func(m *model.Node) bool { return m.Set == n.Set })
 	})
 	outdated = withoutHeld(tx, outdated)
@@ -89,7 +89,7 @@ func carryOutRestart(tx *model.Tx, batch []*model.Node) {
 		return
 	}
 	needless := func(n *model.Node) bool {
-		return !n.Staying() || !n.Outdated() || !n.Joined() || check.WouldDowngrade(c, n, n.Set.Version()) ||
+		return !n.Staying() || !n.DueForRestart() || !n.Joined() || check.WouldDowngrade(c, n, n.Set.Version()) ||
 			policy.MayBeginRestart(c, n) != nil || check.MayTry(c, n) != nil
 	}
 	if tx.Held(policy.MayRestartNow(c, check.RestartOf(batch))) || slices.ContainsFunc(batch, needless) || check.MayRestart(c, batch) != nil {

@@ -60,21 +60,28 @@ func advanceLeave(tx *model.Tx, n *model.Node, missing check.Shortfall) {
 		tx.SetStage(n, v1.StageDraining) // a master that was already withdrawing gives up the lock
 		return
 	}
-	if n.Master() {
-		if n.LeavingAt(v1.StageDraining) {
-			quorum.Of(c).BeforeWithdrawal(tx, n)
-			tx.SetStage(n, v1.StageWithdrawing)
-		}
-		if tx.Held(quorum.Of(c).Withdrawn(n)) {
-			return
-		}
+	if !withdraw(tx, n) {
+		return
 	}
 	// Only a member can be seen to be empty. Any other node's claims are kept.
 	var shownEmpty []*model.Claim
 	if n.Joined() && !c.AcceptsDataLoss(n) {
-		shownEmpty = c.ClaimsOf(n)
+		shownEmpty = n.Claims()
 	}
 	tx.CommitLeave(n, shownEmpty)
 	tx.Announce(v1.ReasonNodeLeaving, "removing %s", n.Name)
 	tx.Held(check.Gone(c, n))
+}
+
+// withdraw takes a drained node out of voting if it is a master, and reports whether elections can do without it.
+func withdraw(tx *model.Tx, n *model.Node) bool {
+	if !n.Master() {
+		return true
+	}
+	protocol := quorum.Of(tx.Cluster())
+	if n.AtStage(v1.StageDraining) {
+		protocol.BeforeWithdrawal(tx, n)
+		tx.SetStage(n, v1.StageWithdrawing)
+	}
+	return !tx.Held(protocol.Withdrawn(n))
 }

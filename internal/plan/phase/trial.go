@@ -14,6 +14,9 @@ import (
 func WatchTrials(tx *model.Tx) {
 	c := tx.Cluster()
 	for _, set := range c.Sets() {
+		if !set.OnTrial() && set.NewVolumesUntried() && policy.NeedsCanary(c) && c.Any(func(n *model.Node) bool { return n.Set == set && servesOnNewVolumes(n) }) {
+			tx.BeginTrialOfVolumes(set)
+		}
 		if !set.OnTrial() {
 			continue
 		}
@@ -95,7 +98,13 @@ func canaryFailure(c *model.Cluster, n *model.Node, canary *v1.CanaryPod) string
 
 // provesTemplate is a node of the set that is a ready member on the granted template, or nil.
 func provesTemplate(c *model.Cluster, set *model.Set) *model.Node {
-	return c.Find(func(n *model.Node) bool { return n.Set == set && n.Granted() && n.HasGrantedTemplate() && n.Serves() })
+	return c.Find(func(n *model.Node) bool {
+		return n.Set == set && n.Granted() && n.HasGrantedTemplate() && n.Serves() && (!set.Trial().OfVolumes || servesOnNewVolumes(n))
+	})
+}
+
+func servesOnNewVolumes(n *model.Node) bool {
+	return n.Staying() && n.HasGrantedTemplate() && n.Serves() && !n.VolumesOutdated()
 }
 
 // EndTrials lets a template reach every pod of its set once it has given a ready member, and any canary is over.
@@ -116,7 +125,9 @@ func EndTrials(tx *model.Tx) {
 		}
 	}
 	// One approval covers the canaries of all sets, and ends with the last of them.
-	tx.SetApproved(c.Approved() && slices.ContainsFunc(c.Sets(), func(set *model.Set) bool { return set.Size() > 0 && (set.OnTrial() || set.Superseded()) }))
+	tx.SetApproved(c.Approved() && slices.ContainsFunc(c.Sets(), func(set *model.Set) bool {
+		return set.Size() > 0 && (set.OnTrial() || set.Superseded() || set.NewVolumesUntried())
+	}))
 }
 
 func takeApproval(tx *model.Tx) {

@@ -12,7 +12,7 @@ import (
 // node is left that the change could reach.
 func NeedsCanary(c *model.Cluster) bool {
 	return c.Desired.Canary.Wanted() && c.Any(func(n *model.Node) bool {
-		return (n.Staying() && (!n.RunsDesiredTemplate() || n.Set.Superseded())) || (n.Granted() && n.Outdated())
+		return (n.Staying() && (!n.RunsDesiredTemplate() || n.Set.Superseded() || n.VolumesOutdated())) || (n.Granted() && n.Outdated())
 	})
 }
 
@@ -42,7 +42,7 @@ func noCanaryWatched(c *model.Cluster) *model.Hold {
 	case i < 0 || !NeedsCanary(c):
 		return nil
 	case c.Sets()[i].Trial().Canary == nil:
-		return model.Wait(v1.ReasonOnTrial, "restarts wait because the change to node set %q has failed", c.Sets()[i].Name)
+		return model.Wait(v1.ReasonOnTrial, "restarts and replacements wait because the change to node set %q has failed", c.Sets()[i].Name)
 	}
 	return CanaryOver(c, c.Sets()[i])
 }

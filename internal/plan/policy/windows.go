@@ -10,7 +10,7 @@ import (
 // InWindow holds what is planned until one of the spec's windows is open.
 func InWindow(c *model.Cluster) *model.Hold {
 	if opening := c.Desired.Windows.NextOpening(c.Now); !opening.IsZero() {
-		return model.Wait(v1.ReasonAwaitingWindow, "restarts wait for the next window, which opens at %s", opening.UTC().Format(time.RFC3339)).Scheduled(opening)
+		return model.Wait(v1.ReasonAwaitingWindow, "restarts and replacements wait for the next window, which opens at %s", opening.UTC().Format(time.RFC3339)).Scheduled(opening)
 	}
 	return nil
 }

@@ -45,7 +45,9 @@ func (w *idealWorld) pause() []v1.Wait {
 	return []v1.Wait{{Reason: v1.ReasonPaused, Message: "the cluster is paused, so none of this begins until spec.paused is false"}}
 }
 
-func stillToRestart(n *model.Node) bool { return n.Staying() && !n.RunsDesiredTemplate() }
+func stillToRestart(n *model.Node) bool {
+	return n.Staying() && (!n.RunsDesiredTemplate() || n.VolumesOutdated())
+}
 
 // recallTrials gives the pods that are down on a template on trial, and the canaries, what the ledger knows of them.
 func (w *idealWorld) recallTrials() {

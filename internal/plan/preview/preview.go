@@ -24,6 +24,8 @@ const (
 	ActionLeave      = "Leave"
 	ActionRestart    = "Restart"
 	ActionGrowVolume = "GrowVolume"
+	ActionEditVolume = "EditVolume"
+	ActionReplace    = "Replace"
 
 	ActionAwaitWindow   = "AwaitWindow"
 	ActionSoak          = "Soak"
@@ -172,6 +174,10 @@ func (s ForecastStep) headline() string {
 		return "will wait for approval, " + s.Detail + ", after the canary"
 	case s.Action == ActionGrowVolume:
 		return "volumes will grow, without a restart"
+	case s.Action == ActionEditVolume:
+		return "claims will be edited in place"
+	case s.Action == ActionReplace:
+		return "will be replaced with new, empty volumes, one at a time"
 	}
 	return "will restart because of " + strings.Join(s.Because, ", ")
 }

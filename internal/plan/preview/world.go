@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -70,6 +69,7 @@ func newIdealWorld(now time.Time, es *v1.Elasticsearch, want *desired.Cluster) *
 		}
 	}
 	w.recallTrials()
+	w.recallOutdatedClaims()
 	w.elect()
 	return w
 }
@@ -100,7 +100,7 @@ func (w *idealWorld) carryOut(next *plan.Plan) error {
 		return nil
 	}
 	w.Ledger, w.ClusterUUID = next.Ledger, next.ClusterUUID
-	var restarted, drained, grown []string
+	var restarted, drained, grown, edited []string
 	for _, step := range next.Steps {
 		switch step := step.(type) {
 		case model.DeletePod:
@@ -110,6 +110,9 @@ func (w *idealWorld) carryOut(next *plan.Plan) error {
 			c.Request, c.Capacity, grown = step.Bytes, step.Bytes, settings.Union(grown, []string{c.Node})
 		case model.StampClaim:
 			w.claim(step.Name).Stamp = step.Stamp
+		case model.EditClaim:
+			c := w.claim(step.Name)
+			c.Metadata, c.AttributesClass, edited = step.Edited(c.Metadata), cmp.Or(step.AttributesClass, c.AttributesClass), settings.Union(edited, []string{c.Node})
 		case model.DeleteClaim:
 			w.Claims = slices.DeleteFunc(w.Claims, func(c model.Claim) bool { return c.Name == step.Name })
 		case model.PutSettings:
@@ -132,6 +135,8 @@ func (w *idealWorld) carryOut(next *plan.Plan) error {
 	}
 	w.note(ActionDrain, drained)
 	w.note(ActionGrowVolume, grown)
+	w.note(ActionEditVolume, edited)
+	w.replace()
 	w.restart(restarted)
 	w.follow()
 	w.elect()
@@ -226,17 +231,6 @@ func (w *idealWorld) follow() {
 		}
 	}
 	w.Pods = slices.DeleteFunc(w.Pods, func(pod model.Pod) bool { return surplus[pod.Name] })
-}
-
-func (w *idealWorld) addClaims(node string, g *v1.SetGrant) {
-	for _, t := range g.Claims {
-		name, size := names.Claim(t.Name, node), t.Spec.Resources.Requests[corev1.ResourceStorage]
-		if !slices.ContainsFunc(w.Claims, func(c model.Claim) bool { return c.Name == name }) {
-			w.Claims = append(w.Claims, model.Claim{
-				Name: name, UID: types.UID(name), Node: node, Template: t.Name, Labelled: true, Bound: true, Request: size.Value(), Capacity: size.Value(),
-			})
-		}
-	}
 }
 
 // elect does Elasticsearch's work: running pods are members, and masters that are not excluded vote.

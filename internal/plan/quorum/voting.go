@@ -38,9 +38,9 @@ func (p voting) SurvivesStop(what string, n *model.Node) *model.Hold {
 
 func (p voting) Withdrawn(n *model.Node) *model.Hold {
 	if !OutOfVoting(p.c, n) {
-		return model.Wait(v1.ReasonMasterLeaving, "master %s is to leave: waiting for the voting configuration to drop it", n.Name).About(n.Name)
+		return model.Wait(v1.ReasonMasterLeaving, "master %s is %s: waiting for the voting configuration to drop it", n.Name, n.Fate()).About(n.Name)
 	}
-	return p.majorityHolds("the leave of "+n.Name, n)
+	return p.majorityHolds(n.Removal(), n)
 }
 
 func (p voting) majorityHolds(what string, without *model.Node) *model.Hold {

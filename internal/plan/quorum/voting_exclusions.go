@@ -65,7 +65,7 @@ func keptFromVoting(n *model.Node) bool { return n.Master() && n.Effects().NoVot
 
 // reliesOnExclusion reports whether a node may stop at any moment because it has no vote.
 func reliesOnExclusion(n *model.Node) bool {
-	return keptFromVoting(n) && (n.Effects().Committed || !n.Set.Roles().Master())
+	return keptFromVoting(n) && (n.Effects().Committed || n.Effects().LosesVolumes || !n.Set.Roles().Master())
 }
 
 // ExclusionsNeedClearing reports whether exclusions of the operator's have outlived their change, and can go.

@@ -84,7 +84,7 @@ func (p zen1) MayWithdraw(what string, n *model.Node) *model.Hold {
 }
 
 func (p zen1) Withdrawn(n *model.Node) *model.Hold {
-	return p.quorumInForce("the leave of "+n.Name, p.desiredQuorum(p.c.MasterReserved()))
+	return p.quorumInForce(n.Removal(), p.desiredQuorum(p.c.MasterReserved()))
 }
 
 func (p zen1) MayChangeMasterRole(what string, set *model.Set) *model.Hold {
@@ -128,7 +128,7 @@ func (p zen1) AfterDecisions(tx *model.Tx) {
 		d.MinimumMasters = majority(p.masters())
 	}
 	settled := !c.Any(func(n *model.Node) bool {
-		return n.Master() && (!n.Joined() || n.LeavingAt(v1.StageWithdrawing) || n.Effects().Committed)
+		return n.Master() && (!n.Joined() || n.AtStage(v1.StageWithdrawing) || n.Effects().LosesVolumes || n.Effects().Committed)
 	})
 	// A leave that was cancelled before the quorum fell has no need of a sole master.
 	cancelled := c.ES != nil && p.quorumSetting() > 1 && !c.Any(func(n *model.Node) bool { return n.Master() && n.Changing() })

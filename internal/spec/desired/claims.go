@@ -49,3 +49,13 @@ func canonicalClaim(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolu
 	}
 	return spec
 }
+
+// ClaimCanBecome reports whether two templates of a claim differ only in what can change in a set that has volumes:
+// the size, the storage class, the volume attributes class and the metadata.
+func ClaimCanBecome(have, want v1.ClaimTemplate) bool {
+	changed := have.DeepCopy()
+	changed.Spec.Resources.Requests[corev1.ResourceStorage] = *want.Spec.Resources.Requests.Storage()
+	changed.Spec.StorageClassName, changed.Spec.VolumeAttributesClassName = want.Spec.StorageClassName, want.Spec.VolumeAttributesClassName
+	changed.Metadata = want.Metadata
+	return v1.SameClaims([]v1.ClaimTemplate{*changed}, []v1.ClaimTemplate{want})
+}

@@ -47,6 +47,8 @@ type Cluster struct {
 	Canary Canary
 	// Windows is empty if planned restarts may begin at any time.
 	Windows schedule.Windows
+	// ReplaceLostAfter is how long a volume or its host has to be gone before its node is replaced, or nil for never.
+	ReplaceLostAfter *time.Duration
 	// RetainClaims keeps the claims of nodes that have left.
 	RetainClaims bool
 	// OwnPDBs is whether the operator's disruption budgets are in use.
@@ -76,6 +78,8 @@ type Set struct {
 	Template v1.NodeTemplate
 	// Claims includes the default data claim, unless the pod template brings its own data volume.
 	Claims []v1.ClaimTemplate
+	// AutoGrow is nil if the data claims have only the size of their template.
+	AutoGrow *AutoGrow
 }
 
 // Canary is what a roll waits for after the first node of a set.

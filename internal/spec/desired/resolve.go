@@ -45,6 +45,9 @@ func Resolve(es *v1.Elasticsearch, in Inputs) (*Cluster, error) {
 		}
 		c.Sets = append(c.Sets, set)
 	}
+	if err := c.readVolumePolicies(&es.Spec); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 

@@ -37,6 +37,7 @@ func (c *check) claims(s *set) {
 	if (s.roles.Master() || s.roles.Data()) && desired.DataIsEphemeral(s.pod.Spec.Volumes) {
 		c.warn(s.path.Child("podTemplate", "spec", "volumes"), "%s is not persistent storage, so a node loses its data or master state with its pod; only a claim or a hostPath counts as persistent", v1.DataVolume)
 	}
+	c.autoGrow(s, desired.Claims(s.NodeSetSpecification, own != nil))
 	if granted := c.es.Status.Orchestration.Set(s.Name); granted != nil && !granted.Unprovisioned {
 		c.claimChanges(s, granted.Claims, desired.Claims(s.NodeSetSpecification, own != nil))
 	}
@@ -60,7 +61,7 @@ func (c *check) claimSpec(claim *corev1.PersistentVolumeClaim, path *field.Path)
 
 const moveToNewSet = "restore it, or rename the set to move its data to new volumes"
 
-// claimChanges compares the wanted claims with those that were applied. Only their size can change, upwards.
+// claimChanges compares the wanted claims with those that were applied.
 func (c *check) claimChanges(s *set, applied, wanted []v1.ClaimTemplate) {
 	for _, old := range applied {
 		if indexOfClaim(wanted, old.Name) < 0 {
@@ -74,28 +75,25 @@ func (c *check) claimChanges(s *set, applied, wanted []v1.ClaimTemplate) {
 			path = path.Index(i)
 		}
 		if i := indexOfClaim(applied, claim.Name); i >= 0 {
-			c.claimChange(applied[i], claim, path)
+			c.claimChange(s, applied[i], claim, path)
 		} else {
 			c.refuse(path, "the claim %s cannot be added to an existing set: rename the set to move its data to new volumes", claim.Name)
 		}
 	}
 }
 
-func (c *check) claimChange(old, claim v1.ClaimTemplate, path *field.Path) {
-	oldSize := old.Spec.Resources.Requests.Storage().DeepCopy()
-	if claim.Spec.Resources.Requests.Storage().Cmp(oldSize) < 0 {
-		c.refuse(path.Child("spec", "resources", "requests", "storage"), "the claim %s cannot shrink from %s: %s", claim.Name, &oldSize, moveToNewSet)
+func (c *check) claimChange(s *set, old, claim v1.ClaimTemplate, path *field.Path) {
+	const replaces = "so the nodes of set %s will be drained and given new volumes, one at a time, and their old claims deleted"
+	if oldSize := old.Spec.Resources.Requests.Storage(); claim.Spec.Resources.Requests.Storage().Cmp(*oldSize) < 0 {
+		c.warn(path.Child("spec", "resources", "requests", "storage"), "a claim cannot shrink from %s, "+replaces, oldSize, s.Name)
 	}
 	if !equality.Semantic.DeepEqual(old.Spec.StorageClassName, claim.Spec.StorageClassName) {
-		c.refuse(path.Child("spec", "storageClassName"), "cannot change in an existing set: %s", moveToNewSet)
+		c.warn(path.Child("spec", "storageClassName"), "a claim cannot change its class, "+replaces, s.Name)
+	} else if old.Spec.VolumeAttributesClassName != nil && claim.Spec.VolumeAttributesClassName == nil {
+		c.refuse(path.Child("spec", "volumeAttributesClassName"), "Kubernetes cannot take this from a claim: restore it, or name another class")
 	}
-	rest := claim.Spec.DeepCopy()
-	rest.Resources.Requests[corev1.ResourceStorage], rest.StorageClassName = oldSize, old.Spec.StorageClassName
-	if !equality.Semantic.DeepEqual(old.Spec, *rest) {
-		c.refuse(path.Child("spec"), "only the storage request of a claim can change in an existing set: %s", moveToNewSet)
-	}
-	if !equality.Semantic.DeepEqual(old.Metadata, claim.Metadata) {
-		c.refuse(path.Child("metadata"), "a claim's labels and annotations cannot change in an existing set: restore them, and label or annotate the claims themselves")
+	if !desired.ClaimCanBecome(old, claim) {
+		c.refuse(path.Child("spec"), "only the storage request, storageClassName and volumeAttributesClassName of a claim can change in an existing set: %s", moveToNewSet)
 	}
 }
 

@@ -58,6 +58,7 @@ func run(es *v1.Elasticsearch, opts Options, excused func(finding) bool) *check 
 	c.updateStrategy()
 	c.canary()
 	c.windows()
+	c.replaceLostNodes()
 	c.disruptionBudget()
 	c.deletePolicy()
 	c.service()

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"cmp"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/quorum"
+)
+
+// The checks of a replacement. It takes the same evidence as a leave, because the node's data goes either way.
+
+// Dead reports whether a node is no member, and is not merely on its way back from an eviction or an election.
+func Dead(c *model.Cluster, n *model.Node) bool {
+	return c.ES != nil && n.Member == nil &&
+		(n.HasPodProblem() || c.PodIsRefused(n) || c.DownForLong(n) || (n.Pod != nil && c.AbsentFor(n) >= rejoinTime))
+}
+
+// NoOtherChange holds the replacement of a node that is up while any node has to leave or to restart. A drain can take
+// hours, and nothing that waits for it could then be waited for in turn.
+func NoOtherChange(c *model.Cluster) *model.Hold {
+	n := c.Find(func(n *model.Node) bool {
+		return !n.Staying() || n.DueForRestart() || n.Set.Superseded() || n.Set.HasLastGood()
+	})
+	if n != nil {
+		return model.Wait(v1.ReasonAwaitingTurn, "nodes that are up are replaced after the other changes, such as that of %s", n.Name)
+	}
+	return nil
+}
+
+// MayBeginReplacement lets the drain of a node that is up begin. All the others have to be there to take its shards.
+func MayBeginReplacement(c *model.Cluster, n *model.Node) *model.Hold {
+	what := "the replacement of " + n.Name
+	if hold := ClusterStateKnown(c, what); hold != nil {
+		return hold
+	}
+	if m := c.Find(func(m *model.Node) bool { return m.Changing() || !m.Joined() }); m != nil {
+		return model.Wait(v1.ReasonAwaitingTurn, "%s waits until %s is a member with no change under way", what, m.Name)
+	}
+	if !c.InSync(n.Set) {
+		return AwaitingStatefulSet(n.Set)
+	}
+	return nil
+}
+
+// mostExtraNodes is the usual number of zones.
+const mostExtraNodes = 3
+
+// NeedsExtraNode reports whether a member that is being replaced can go only once its set has one more node.
+func NeedsExtraNode(c *model.Cluster, n *model.Node) bool {
+	if !c.RoutingKnown() || c.Any(func(m *model.Node) bool { return !m.Joined() }) {
+		return false // the node that is missing may bring the room
+	}
+	if n.Roles().Electable() && !c.Any(func(m *model.Node) bool { return m != n && m.Roles().Electable() }) {
+		return !n.Set.HasExtraNode()
+	}
+	switch stuck := StuckShard(c, n.Name); {
+	case stuck == nil || stuck.Decider == "enable" || stuck.Decider == "max_retry":
+		return false
+	case stuck.Decider == "awareness":
+		// The scheduler spreads new pods over the zones, so it can take a few until one is in the zone of this node.
+		return n.Set.ExtraNodes() < min(n.Set.SpecSize(), mostExtraNodes)
+	}
+	return !n.Set.HasExtraNode()
+}
+
+// MayReplace lets a node's volumes go. It is asked before its claims are deleted, and again before its pod is.
+func MayReplace(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
+	what := n.Removal()
+	if hold := ClusterStateKnown(c, what); hold != nil {
+		return hold
+	}
+	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil {
+		return hold
+	}
+	// Otherwise the new claims would be made from the old templates.
+	if !c.InSync(n.Set) && len(c.NodeSets[n.Set.Name].Holds) == 0 {
+		return AwaitingStatefulSet(n.Set)
+	}
+	// A data node that is down is missed by nobody, and so needs neither the lock nor the budget.
+	if n.Joined() {
+		if hold := cmp.Or(LockFree(c, what, n), withinBudget(c, what, []*model.Node{n}, 1, max(c.MaxUnavailable(), 1))); hold != nil {
+			return hold
+		}
+	}
+	if n.Master() {
+		return mayLoseMaster(c, what, n, missing)
+	}
+	return nil
+}
+
+// MayDeleteVolumes is MayReplace for a node that has been taken out of voting, if it is a master.
+func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
+	if hold := MayReplace(c, n, Shortfall{}); hold != nil || !n.Master() {
+		return hold
+	}
+	return quorum.Of(c).Withdrawn(n)
+}
+
+// OldNodeGone keeps a replaced node's exclusions until its claims have gone, and the elected master no longer lists it.
+func OldNodeGone(c *model.Cluster, n *model.Node) *model.Hold {
+	var awaited string
+	switch {
+	case len(n.OldClaims()) > 0:
+		awaited = "its old pod and claims to be gone"
+	case c.ES == nil || (n.Member != nil && !n.Joined()):
+		awaited = "the elected master to confirm that the old node has left"
+	default:
+		return nil
+	}
+	return model.Wait(v1.ReasonReplacing, "%s is being replaced: waiting for %s", n.Name, awaited).About(n.Name)
+}

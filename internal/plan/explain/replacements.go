@@ -1,0 +1,84 @@
+package explain
+
+import (
+	"fmt"
+	"time"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/check"
+	"github.com/shardwright/shardwright/internal/plan/model"
+)
+
+// replacementHold speaks for a node that is down, and whose way back is a new volume. It is nil for any other node.
+func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
+	switch {
+	case !n.Granted() || !n.HasPodProblem() || n.Pod.Terminating:
+		return nil
+	case n.Surplus() && n.TiedClaim() != nil && n.TiedClaim().Tie.Lost:
+		return model.Wait(v1.ReasonVolumeLost, "%s has lost its volume, and leaves without having to start", n.Name).About(n.Name)
+	case n.Surplus():
+		return nil
+	case n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining) && c.ES != nil:
+		return n.Pod.Problem.About(n.Name).Need(model.Time, "") // whatever holds its replacement says so
+	case n.TiedClaim() == nil || n.Claim == nil:
+		return nil
+	case n.TiedClaim().Tie.Lost:
+		return volumeLost(c, n)
+	}
+	claim, hold := n.TiedClaim(), n.Pod.Problem.About(n.Name)
+	hold.Message += fmt.Sprintf(". Its claim %s ties it to %s. %s", claim.Name, claim.Tie.Place, costOfReplacing(c, n))
+	remedy := "Let the pod run there again, by uncordoning or repairing the host or by making room for what the pod asks" + orReplace(c, n)
+	if hold.Needs != model.Person {
+		hold.Message += ". " + remedy
+		return hold
+	}
+	return hold.Need(model.Person, "%s", remedy)
+}
+
+func volumeLost(c *model.Cluster, n *model.Node) *model.Hold {
+	claim := n.TiedClaim()
+	cause := fmt.Sprintf("the volume of its claim %s no longer exists", claim.Name)
+	if claim.Tie.Place != "" {
+		cause = fmt.Sprintf("its claim %s is on %s, which no longer exists", claim.Name, claim.Tie.Place)
+	}
+	hold := model.Wait(v1.ReasonVolumeLost, "%s cannot start, because %s. %s", n.Name, cause, costOfReplacing(c, n)).About(n.Name)
+	if awaitsReplacementAsLost(c, n) {
+		hold.Message += fmt.Sprintf(". The operator replaces it at %s, or now if you run kubectl es replace %s", c.ReplacedAsLostAt(n).UTC().Format(time.RFC3339), n.Name)
+		return hold
+	}
+	return hold.Need(model.Person, "Bring the volume back if you can%s", orReplace(c, n))
+}
+
+// awaitsReplacementAsLost reports whether only time stands between a lost node and its replacement.
+func awaitsReplacementAsLost(c *model.Cluster, n *model.Node) bool {
+	return c.Desired.AllowsChanges() && n.Staying() && c.Now.Before(c.ReplacedAsLostAt(n)) && c.ES != nil && c.ES.Health != v1.HealthRed
+}
+
+// shardAtRisk is why a dead node's volume may hold the last copy of some shard, or nil.
+func shardAtRisk(c *model.Cluster, n *model.Node) *model.Hold {
+	if !n.Data() {
+		return nil
+	}
+	return check.NoPrimaryMissing(c, n)
+}
+
+func costOfReplacing(c *model.Cluster, n *model.Node) string {
+	if !c.RoutingKnown() {
+		return "No elected master can say whether replacing it would lose a shard"
+	}
+	if risk := shardAtRisk(c, n); risk != nil {
+		return "Replacing it may lose data: " + risk.Message
+	}
+	return "Replacing it would lose no shard"
+}
+
+// orReplace is the second half of a remedy.
+func orReplace(c *model.Cluster, n *model.Node) string {
+	switch {
+	case !c.RoutingKnown():
+		return ". A node can be replaced only while a master is elected"
+	case shardAtRisk(c, n) != nil && !c.AcceptsDataLoss(n):
+		return fmt.Sprintf("; or restore or delete the index, or add the node to the annotation %s, and then run kubectl es replace %s", v1.AnnotationAcceptDataLoss, n.Name)
+	}
+	return "; or give the node a new, empty volume with kubectl es replace " + n.Name
+}

@@ -1,0 +1,65 @@
+package phase
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/model"
+)
+
+// Only an edit of its template makes a claim outdated. One that merely differs from its template, because it was
+// adopted, restored or grown, stays.
+
+// outdatedClaims lists the claims that are to be replaced once a set has the claim templates of the spec.
+func outdatedClaims(c *model.Cluster, set *model.Set) (outdated []types.UID) {
+	if set.HasDesiredClaims() {
+		// The list stays as it is until its last claim has gone, so that a canary is not begun again with each node.
+		if slices.ContainsFunc(c.Claims, func(claim model.Claim) bool { return set.ClaimOutdated(&claim) }) {
+			return set.Grant().OutdatedClaims
+		}
+		return nil
+	}
+	for i := range c.Claims {
+		claim := &c.Claims[i]
+		if of, _ := c.ParseNodeName(claim.Node); of == set.Name && set.HasClaimTemplate(claim.Template) && isOutdated(set, claim) {
+			outdated = append(outdated, claim.UID)
+		}
+	}
+	return outdated
+}
+
+func isOutdated(set *model.Set, claim *model.Claim) bool {
+	have, want := templatesOf(set, claim.Template)
+	was, newClass := set.ClaimOutdated(claim), changesClass(set, claim.Template)
+	switch class := want.Spec.StorageClassName; {
+	case !newClass && sizeOf(have) == sizeOf(want):
+		return was
+	case (was || shrinks(set, claim.Template)) && claim.Request > sizeOf(want):
+		return true
+	case class != nil:
+		return (was || newClass) && claim.Class != *class
+	}
+	// The name of the default class is not known, so only the class that is given up can be told from it.
+	return newClass && claim.Class == *have.Spec.StorageClassName
+}
+
+// replacesClaims reports whether the spec's claim templates can make claims outdated.
+func replacesClaims(set *model.Set) bool {
+	return slices.ContainsFunc(set.Desired.Claims, func(t v1.ClaimTemplate) bool { return changesClass(set, t.Name) || shrinks(set, t.Name) })
+}
+
+func changesClass(set *model.Set, template string) bool {
+	have, want := templatesOf(set, template)
+	return !ptr.Equal(have.Spec.StorageClassName, want.Spec.StorageClassName)
+}
+
+func shrinks(set *model.Set, template string) bool {
+	if !set.HasClaimTemplate(template) {
+		return false
+	}
+	have, want := templatesOf(set, template)
+	return sizeOf(want) < sizeOf(have)
+}

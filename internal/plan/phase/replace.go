@@ -1,0 +1,151 @@
+package phase
+
+import (
+	"cmp"
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/check"
+	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/policy"
+)
+
+// A replacement drains a node and takes it out of voting, as a leave does. Then it deletes the node's claims and its pod,
+// and the StatefulSet makes both again. Nodes that are up are replaced one at a time, and give way to every other change.
+
+// ChooseReplacements opens and cancels replacements, and says which sets need an extra node for one.
+func ChooseReplacements(tx *model.Tx) {
+	c := tx.Cluster()
+	otherChange := check.NoOtherChange(c)
+	for _, n := range c.Nodes() {
+		open, cause := n.Has(v1.ChangeReplace), urgentCause(c, n)
+		switch {
+		case n.ReplacingAt(v1.StageDeleting) && n.PastWithdrawing():
+		case cause != "" && (!open || n.ReplacingAt(v1.StageRejoining)):
+			tx.OpenReplacement(n)
+			tx.Announce(v1.ReasonReplacing, "%s is to be replaced, because %s", n.Name, cause)
+		case !open || cause != "" || n.PastWithdrawing():
+		case !n.DueForReplacement() || otherChange != nil || check.Dead(c, n):
+			tx.CloseChange(n)
+			tx.Announce(v1.ReasonReplacing, "the replacement of %s has been called off, and it keeps its volumes", n.Name)
+		}
+	}
+	if due := c.Filter((*model.Node).DueForReplacement); len(due) > 0 && !c.Any(isBeingReplaced) && !tx.Held(otherChange) {
+		beginReplacement(tx, due)
+	}
+	for _, set := range c.DesiredSets() {
+		settleExtraNodes(tx, set, otherChange == nil)
+	}
+}
+
+func isBeingReplaced(n *model.Node) bool { return n.Has(v1.ChangeReplace) }
+
+// urgentCause says why a node is replaced without waiting for a window or for other changes, or is empty.
+func urgentCause(c *model.Cluster, n *model.Node) string {
+	lostAt := c.ReplacedAsLostAt(n)
+	switch {
+	case !n.Staying():
+	case n.ClaimDeleted():
+		return "one of its claims has been deleted, and its volume would go with its next restart"
+	case !check.Dead(c, n):
+	case n.ReplacementRequested():
+		return "it is down and its claim has the annotation " + v1.AnnotationReplace
+	case n.VolumesOutdated() && n.NeverHadDisk():
+		return "it has never had a volume and its claim template has changed"
+	case !lostAt.IsZero() && !c.Now.Before(lostAt) && c.ES.Health != v1.HealthRed:
+		return "its volume is lost and spec.replaceLostNodes.after has passed"
+	}
+	return ""
+}
+
+// beginReplacement takes requests first, then the set that has an extra node, and the elected master last.
+func beginReplacement(tx *model.Tx, due []*model.Node) {
+	c := tx.Cluster()
+	elected := func(n *model.Node) bool { return c.ES != nil && c.ES.Master == n.Name }
+	n := slices.MinFunc(due, func(a, b *model.Node) int {
+		return cmp.Or(
+			model.FalseFirst(b.ReplacementRequested(), a.ReplacementRequested()),
+			model.FalseFirst(b.Set.HasExtraNode(), a.Set.HasExtraNode()),
+			model.FalseFirst(elected(a), elected(b)),
+			model.FalseFirst(a.Master(), b.Master()),
+		)
+	})
+	if tx.Held(cmp.Or(policy.Open(c, n.Set), check.MayBeginReplacement(c, n))) {
+		return
+	}
+	cause := "its claim template has another storage class or a smaller size"
+	if n.ReplacementRequested() {
+		cause = "its claim has the annotation " + v1.AnnotationReplace
+	}
+	tx.OpenReplacement(n)
+	tx.Announce(v1.ReasonReplacing, "%s is to be replaced, because %s", n.Name, cause)
+}
+
+// settleExtraNodes adds a node once a replacement needs it, and keeps it for the set's further replacements.
+func settleExtraNodes(tx *model.Tx, set *model.Set, noOtherChange bool) {
+	c := tx.Cluster()
+	if !c.Any(func(n *model.Node) bool {
+		return n.Set == set && (isBeingReplaced(n) || (noOtherChange && n.DueForReplacement()))
+	}) {
+		tx.SetExtraNodes(set, 0)
+		return
+	}
+	cramped := c.Find(func(n *model.Node) bool {
+		return n.Set == set && n.ReplacingAt(v1.StageDraining) && set.Size() == set.Desired.Size && check.NeedsExtraNode(c, n)
+	})
+	if cramped != nil {
+		tx.SetExtraNodes(set, set.ExtraNodes()+1)
+		tx.Announce(v1.ReasonReplacing, "node set %q gets one more node for the meantime, because the others cannot take over from %s", set.Name, cramped.Name)
+	}
+}
+
+// Replace checks each open replacement from its beginning, and moves it on as far as the deletion of its claims.
+// FinishChanges does the rest.
+func Replace(tx *model.Tx, missing check.Shortfall) {
+	c := tx.Cluster()
+	for _, n := range c.Filter(func(n *model.Node) bool { return isBeingReplaced(n) && !n.PastWithdrawing() }) {
+		if tx.Held(check.ClusterStateKnown(c, n.Removal())) {
+			continue
+		}
+		if tx.Held(check.MayReplace(c, n, missing)) {
+			tx.SetStage(n, v1.StageDraining) // a master that was already withdrawing gives up the lock
+		} else if withdraw(tx, n) {
+			tx.CommitReplacement(n)
+			tx.Announce(v1.ReasonReplacing, "deleting the claims of %s", n.Name)
+			deleteOldClaims(tx, n)
+			tx.Held(check.OldNodeGone(c, n))
+		}
+	}
+}
+
+func deleteOldClaims(tx *model.Tx, n *model.Node) {
+	for _, claim := range n.OldClaims() {
+		tx.DeleteClaim(claim)
+	}
+}
+
+// finishReplacement deletes the pod only once every claim is seen to be deleted, so that the next pod gets none of
+// them. Kubernetes keeps a claim for as long as a pod with a host mounts it, so the volumes go with that pod.
+func finishReplacement(tx *model.Tx, n *model.Node) {
+	c := tx.Cluster()
+	if n.ReplacingAt(v1.StageRejoining) {
+		if n.Joined() {
+			tx.Announce(v1.ReasonReplacing, "%s has joined with new volumes", n.Name)
+			tx.CloseChange(n)
+		}
+		return
+	}
+	if !tx.Held(check.OldNodeGone(c, n)) {
+		tx.SetStage(n, v1.StageRejoining)
+		return
+	}
+	allDeleted := !slices.ContainsFunc(n.OldClaims(), func(claim *model.Claim) bool { return !claim.Terminating })
+	mounted := len(n.OldClaims()) > 0 && n.Pod != nil && n.Pod.Host != "" && !n.Pod.Terminating
+	switch {
+	case (allDeleted && !mounted) || tx.Held(check.MayDeleteVolumes(c, n)):
+	case !allDeleted:
+		deleteOldClaims(tx, n)
+	default:
+		tx.DeletePod(n)
+	}
+}
