@@ -71,6 +71,12 @@ func (c *conversion) scaleSets(path string, spec object, cluster *conversion) {
 		for n, set := range sets {
 			share := func(total int64) int64 { return (total + int64(len(sets)-1-n)) / int64(len(sets)) }
 			c.scaleSet(at+".resources.nodeCount", set, cluster.rolesOf(set).Master(), share(least), share(most))
+			if storage := child(resources, "storage"); storage != nil {
+				c.growSet(at+".resources.storage", set, cluster.rolesOf(set), storage)
+			}
+		}
+		if storage := takeObject(resources, "storage"); storage != nil {
+			c.dropRest(at+".resources.storage", storage, "min", "max")
 		}
 		c.dropRest(at+".resources.nodeCount", child(resources, "nodeCount"), "min", "max")
 		c.dropRest(at+".resources", resources, "nodeCount")

@@ -46,6 +46,36 @@ func TestAPolicysBoundsBecomeScaling(t *testing.T) {
 	}
 }
 
+func TestAPolicysStorageBecomesAutoGrow(t *testing.T) {
+	claim := func(name, size string) string {
+		return ", volumeClaimTemplates: [{metadata: {name: " + name + "}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: " + size + "}}}}]"
+	}
+	const data, grows = "elasticsearch-data", ", autoGrow: {maxSize: 1Ti}"
+	const emptyDir = ", podTemplate: {spec: {volumes: [{name: elasticsearch-data, emptyDir: {}}]}}"
+	for name, c := range map[string]struct{ role, storage, set, want, dropped string }{
+		"a claim within the range":  {"data", "{min: 10Gi, max: 1Ti}", claim(data, "20Gi"), claim(data, "20Gi") + grows, ""},
+		"a claim below the minimum": {"data", "{min: 10Gi, max: 1Ti}", claim(data, "5Gi"), claim(data, "10Gi") + grows, ""},
+		"the default claim":         {"data", "{min: 10Gi, max: 1Ti}", "", claim(data, "10Gi") + grows, ""},
+		"a claim at the maximum":    {"data", "{min: 10Gi, max: 1Ti}", claim(data, "1Ti"), claim(data, "1Ti"), "no room to grow"},
+		"no claim":                  {"data", "{min: 10Gi, max: 1Ti}", emptyDir, emptyDir, "has no claim named"},
+		"no data":                   {"ingest", "{min: 10Gi, max: 1Ti}", "", "", "holds no data"},
+		"no maximum":                {"data", "{min: 10Gi, max: lots}", "", "", "not a size"},
+		"no range":                  {"data", "1Ti", "", "", "not a range"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			got, sets := scaled(g, "{roles: ["+c.role+"], resources: {nodeCount: {min: 1, max: 2}, storage: "+c.storage+"}}",
+				"{name: a, config: {node.roles: ["+c.role+"]}"+c.set+"}")
+			g.Expect(sets).To(MatchYAML("[{name: a, scaling: {min: 1, max: 2}" + c.want + "}]"))
+			if c.dropped == "" {
+				g.Expect(got.Notes).To(noted(Rewritten, "spec.policies[0].resources.storage", "autoGrow up to 1Ti"))
+			} else {
+				g.Expect(got.Notes).To(noted(Dropped, "spec.policies[0].resources.storage", c.dropped))
+			}
+		})
+	}
+}
+
 func TestMastersKeepACount(t *testing.T) {
 	g := NewWithT(t)
 	got, sets := scaled(g, "{roles: [master, data], resources: {nodeCount: {min: 3, max: 7}}}", "{name: a, config: {node.roles: [data, master]}}")
@@ -61,9 +91,8 @@ func TestWhatAutoscalingCannotCarryIsListed(t *testing.T) {
   {roles: [ml], resources: {nodeCount: {min: 1, max: 2}}},
   {roles: [ingest], resources: {nodeCount: {min: 1}}}`,
 		"{name: a, "+dataRole+"}, {name: b, count: 2, config: {node.roles: [ingest]}}")
-	g.Expect(sets).To(MatchYAML("[{name: a, scaling: {min: 1, max: 2}}, {name: b, count: 2}]"))
+	g.Expect(sets).To(MatchYAML("[{name: a, scaling: {min: 1, max: 2}, autoGrow: {maxSize: 2Gi}}, {name: b, count: 2}]"))
 	g.Expect(got.Notes).To(And(
-		noted(Dropped, "spec.policies[0].resources.storage", "volumes do not grow by themselves"),
 		noted(Dropped, "spec.policies[0].resources.cpu", "podTemplate"),
 		noted(Dropped, "spec.policies[0].resources.memory", "podTemplate"),
 		noted(Dropped, "spec.policies[0].deciders", "not used"),

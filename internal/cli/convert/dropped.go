@@ -43,7 +43,7 @@ var restAdvice = map[string]string{
 	"expire_after":         "it is not an age such as 720h or 30d: set the schedule's retention.maxAge yourself",
 	"cpu":                  "nodes do not get more CPU by themselves: set what they need in the set's podTemplate",
 	"memory":               "nodes do not get more memory by themselves: set what they need in the set's podTemplate",
-	"storage":              "volumes do not grow by themselves: set the size that they need in the set's volumeClaimTemplates, and raise it as they fill",
+	"storage":              "it is not a range with a min and a max: give the sets autoGrow yourself",
 	"deciders":             "Elasticsearch's autoscaling deciders are not used",
 	"pollingPeriod":        "Elasticsearch's autoscaling deciders are not used",
 }
