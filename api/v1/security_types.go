@@ -2,6 +2,21 @@ package v1
 
 import corev1 "k8s.io/api/core/v1"
 
+// Conditions that warn of what breaks clients. Neither affects Ready, and each is absent where it does not apply.
+const (
+	// ConditionCertificateChainComplete is false while the user's own HTTP certificate lacks an intermediate certificate.
+	ConditionCertificateChainComplete = "CertificateChainComplete"
+	// ConditionRolesDefined is false while a user of spec.auth.fileRealm has a role that does not exist.
+	ConditionRolesDefined = "RolesDefined"
+)
+
+// Reasons about certificates and the operator's Secrets.
+const (
+	ReasonIntermediateMissing = "IntermediateMissing"
+	ReasonIssuerUnknown       = "IssuerUnknown"
+	ReasonSecretRegenerated   = "SecretRegenerated"
+)
+
 // HTTP configures how clients reach the cluster.
 type HTTP struct {
 	// Service is merged over the operator's HTTP Service.

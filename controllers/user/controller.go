@@ -3,6 +3,8 @@
 // One reconciliation covers all the users of a cluster. It gives each a Secret, and gathers their hashes and roles in
 // one Secret, from which the cluster controller copies them into the files that the nodes mount. A user that is no
 // longer listed drops out of that Secret, so revoking needs no finalizer, and no answer from Elasticsearch.
+//
+// A second controller, in warnings.go, warns of the mistakes in a cluster's own users and certificate that break its clients.
 package user
 
 import (

@@ -59,17 +59,26 @@ func (n *nodes) checkPrivileges(ctx context.Context, privileges v1.Privileges) e
 	return n.note(err)
 }
 
-// checkRoles returns nil if each role is built in, or was made through the API. Without roles it needs no connection.
-func (n *nodes) checkRoles(ctx context.Context, roles []string) (err error) {
-	var unknown []string
+// checkRoles returns nil if each role is built in, or was made through the API.
+func (n *nodes) checkRoles(ctx context.Context, roles []string) error {
+	unknown, err := n.unknownRoles(ctx, roles)
+	if len(unknown) > 0 {
+		return attached.Wait(v1.ReasonRoleUnknown, "the cluster has no role named %s", strings.Join(unknown, " or ")).
+			Stall("Correct spec.roles, or define the role in the cluster's spec.auth.roles")
+	}
+	return err
+}
+
+// unknownRoles returns the roles that are not built in, and were not made through the API. Without roles it needs no connection.
+func (n *nodes) unknownRoles(ctx context.Context, roles []string) (unknown []string, err error) {
 	for _, role := range roles {
 		if err := n.open(ctx); err != nil {
-			return err
+			return nil, err
 		}
 		exists, asked := n.roles[role]
 		if !asked {
 			if exists, err = n.session.HasRole(ctx, role); err != nil {
-				return n.note(err)
+				return nil, n.note(err)
 			}
 			n.roles[role] = exists
 		}
@@ -77,11 +86,7 @@ func (n *nodes) checkRoles(ctx context.Context, roles []string) (err error) {
 			unknown = append(unknown, role)
 		}
 	}
-	if len(unknown) > 0 {
-		return attached.Wait(v1.ReasonRoleUnknown, "the cluster has no role named %s", strings.Join(unknown, " or ")).
-			Stall("Correct spec.roles, or define the role in the cluster's spec.auth.roles")
-	}
-	return nil
+	return unknown, nil
 }
 
 func (n *nodes) signIn(ctx context.Context, user, password string) (map[string]esclient.Identity, error) {

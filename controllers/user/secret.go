@@ -97,6 +97,10 @@ func (p *pass) ensureSecret(ctx context.Context, a *account) error {
 	if err != nil {
 		return fmt.Errorf("writing Secret %s: %w", secret.Name, err)
 	}
+	if current == nil && a.Status.SecretName == secret.Name {
+		p.Announce(ctx, a.ElasticsearchUser, corev1.EventTypeWarning, v1.ReasonSecretRegenerated, fmt.Sprintf(
+			"the Secret %s was missing, and has been made again. It has a new password, so clients that use the old one are refused", secret.Name))
+	}
 	a.password, a.Status.SecretName = password, secret.Name
 	return p.deleteFormerSecrets(ctx, a)
 }

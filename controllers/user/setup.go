@@ -17,11 +17,21 @@ import (
 // +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearchusers,verbs=get;list;watch
 // +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearchusers/status,verbs=update
 // +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearches,verbs=get;list;watch
+// +kubebuilder:rbac:groups=shardwright.io,resources=elasticsearches/status,verbs=update
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
 
-// Setup adds the controller to a manager.
+// Setup adds both controllers to a manager.
 func Setup(mgr manager.Manager, env attached.Env) error {
+	err := builder.ControllerManagedBy(mgr).
+		Named("clientwarnings").
+		WithOptions(attached.Options()).
+		Watches(&v1.Elasticsearch{}, &handler.EnqueueRequestForObject{}, builder.WithPredicates(attached.ClusterChanged)).
+		Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(clusterOfSecret)).
+		Complete(&warner{env})
+	if err != nil {
+		return err
+	}
 	return builder.ControllerManagedBy(mgr).
 		Named("elasticsearchuser").
 		WithOptions(attached.Options()).

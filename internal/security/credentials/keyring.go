@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"maps"
 	"slices"
@@ -27,6 +28,8 @@ type Keyring struct {
 	files map[string][]byte
 	// applications names the Secret of the ElasticsearchUsers, and so their section of the files.
 	applications string
+	// usersCertificate is whether the HTTP certificate is the user's own.
+	usersCertificate bool
 }
 
 // ReadKeyring reads a cluster's Secrets.
@@ -48,6 +51,7 @@ func ReadKeyring(ctx context.Context, from client.Reader, es *v1.Elasticsearch) 
 	return &Keyring{
 		vault: vault{digestKey: string(operator.Data[keyDigestKey]), password: string(operator.Data[keyPassword])},
 		trust: trust(es, authority, readState(&node)), files: node.Data, applications: names.UsersSecret(es.Name),
+		usersCertificate: readState(&node).UsersCertificate != "",
 	}, nil
 }
 
@@ -60,10 +64,12 @@ func (k *Keyring) Login(f Feature) (trust *tls.Config, username, password string
 func (k *Keyring) CA() []byte { return k.files[fileHTTPCA] }
 
 // FileUsers maps the users that spec.auth.fileRealm defines to the Secrets that do.
-func (k *Keyring) FileUsers() map[string]string {
+func (k *Keyring) FileUsers() map[string]string { return fileUsers(k.files, k.applications) }
+
+func fileUsers(files map[string][]byte, applications string) map[string]string {
 	secrets := map[string]string{}
-	for secret, lines := range sections(k.files[names.FileUsers]) {
-		if secret != k.applications && secret != "" {
+	for secret, lines := range sections(files[names.FileUsers]) {
+		if secret != applications && secret != "" {
 			for user := range accountsIn(lines, nil).hashes {
 				secrets[user] = secret
 			}
@@ -97,6 +103,33 @@ func (k *Keyring) FileGrants() map[string][]string {
 		}
 	}
 	return roles
+}
+
+// RolesOutsideFiles maps each role that spec.auth.fileRealm gives, and no file defines, to its users in order.
+// Only users that exist count, because the other names in a users_roles file may be anything, even a misplaced password.
+func (k *Keyring) RolesOutsideFiles() map[string][]string {
+	defined, _ := parseRoles(k.files[names.FileRoles]) // A file that a hand edit has damaged is about to be written again.
+	holders, grants := map[string][]string{}, k.FileGrants()
+	for _, user := range slices.Sorted(maps.Keys(k.FileUsers())) {
+		for _, role := range grants[user] {
+			if _, inFile := defined[role]; !inFile && !slices.Contains(holders[role], user) {
+				holders[role] = append(holders[role], user)
+			}
+		}
+	}
+	return holders
+}
+
+// UsersChain returns the HTTP certificates that nodes serve, and the authorities that came with them.
+// The chain is nil unless it is the user's own.
+func (k *Keyring) UsersChain() (chain, authorities []*x509.Certificate) {
+	if !k.usersCertificate {
+		return nil, nil
+	}
+	// The Manager has parsed both before it wrote them, and there may be no authorities.
+	chain, _ = pki.ParseCertificates(k.files[names.FileHTTPCert])
+	authorities, _ = pki.ParseCertificates(k.CA())
+	return chain, authorities
 }
 
 // Published reports whether the files that nodes mount hold a user's present password.

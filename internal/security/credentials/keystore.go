@@ -134,7 +134,7 @@ func (p *pass) saveKeystores(ctx context.Context, digests []string, known keysto
 		if data == nil {
 			continue
 		}
-		if err := p.save(ctx, name, data, known.annotations(digest)); p.taken(err) {
+		if err := p.saveUnique(ctx, name, data, known.annotations(digest), known[digest] == nil, lostKeystore); p.taken(err) {
 			complete = false
 		} else if err != nil {
 			return false, err

@@ -51,6 +51,8 @@ type Result struct {
 	// Expiry has the keys http, transport, http-ca and transport-ca.
 	Expiry map[string]time.Time
 	Waits  []v1.Wait
+	// Regenerated lists the lost Secrets that this call has made again with other content. It is set even beside an error.
+	Regenerated []Regenerated
 }
 
 // Referenced reads the Secrets that users provide. *secretwatch.Watcher is one.
@@ -91,6 +93,7 @@ func (m *Manager) Reconcile(ctx context.Context, es *v1.Elasticsearch, extras Ex
 		// The cache may lack the Secret in the way, and then no event tells when it goes.
 		result.RenewAt = now.Add(retryTaken)
 	}
+	result.Regenerated, last.regenerated = last.regenerated, nil
 	return result, err
 }
 

@@ -22,6 +22,8 @@ type memo struct {
 	// usersElastic is whether the elastic user's Secret is the user's.
 	usersElastic bool
 	result       Result
+	// regenerated gathers the Secrets that were made again, until Reconcile returns them.
+	regenerated []Regenerated
 
 	trust pki.Trust
 	tls   *tls.Config

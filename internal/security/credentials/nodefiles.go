@@ -71,7 +71,7 @@ func (p *pass) saveNodeFiles(ctx context.Context, files *nodeFiles) error {
 	if err != nil {
 		return err
 	}
-	return p.save(ctx, names.NodeSecret(p.es.Name), files.data, map[string]string{annotationState: string(state)})
+	return p.saveUnique(ctx, names.NodeSecret(p.es.Name), files.data, map[string]string{annotationState: string(state)}, p.wasSecured(), lostNodeFiles)
 }
 
 func (v vault) digestOf(purpose string, data map[string][]byte) string {

@@ -49,7 +49,7 @@ func readPassword(data map[string][]byte, key string) (password, error) {
 
 // elasticPassword returns the password in the elastic user's Secret, and makes one if the user has not.
 // It returns nil if the Secret is unusable.
-func (p *pass) elasticPassword(ctx context.Context) (*password, error) {
+func (p *pass) elasticPassword(ctx context.Context, files *nodeFiles) (*password, error) {
 	name := names.ElasticUser(p.es.Name)
 	secret := p.provided[name]
 	if !p.last.usersElastic {
@@ -61,7 +61,9 @@ func (p *pass) elasticPassword(ctx context.Context) (*password, error) {
 			text := newPassword()
 			data[elasticUser], mark = []byte(text), p.vault.digest("generated", text)
 		}
-		if err := p.save(ctx, name, data, map[string]string{annotationGenerated: mark}); err != nil {
+		// While the file realm defined elastic, the Secret may have been absent on purpose.
+		_, wasInFileRealm := fileUsers(files.before, names.UsersSecret(p.es.Name))[elasticUser]
+		if err := p.saveUnique(ctx, name, data, map[string]string{annotationGenerated: mark}, p.wasSecured() && !wasInFileRealm, lostElastic); err != nil {
 			return nil, err
 		}
 		secret = p.secrets[name]

@@ -35,7 +35,7 @@ func (p *pass) realm(ctx context.Context, files *nodeFiles) (withElastic *accoun
 	}
 	own.grant("superuser", elasticUser)
 	if !definesElastic {
-		elastic, err := p.elasticPassword(ctx)
+		elastic, err := p.elasticPassword(ctx, files)
 		if err != nil {
 			return nil, applicationRoles, err
 		}

@@ -98,7 +98,7 @@ func (p *pass) saveVault(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return p.save(ctx, names.OperatorSecret(p.es.Name), data, nil)
+	return p.saveUnique(ctx, names.OperatorSecret(p.es.Name), data, nil, p.es.Spec.Distribution.Secured() && p.wasSecured(), lostVault)
 }
 
 // digest can be shown anywhere: without the key, it is no help in guessing the parts.
