@@ -114,8 +114,7 @@ func (c *connection) list(ctx context.Context, namespace string) ([]v1.Elasticse
 }
 
 func (c *connection) nodeSets(ctx context.Context, es *v1.Elasticsearch) ([]v1.NodeSet, error) {
-	ofCluster := metav1.ListOptions{LabelSelector: labels.Set{v1.LabelCluster: es.Name}.String()}
-	objects, err := c.client.Resource(setsResource).Namespace(es.Namespace).List(ctx, ofCluster)
+	objects, err := c.client.Resource(setsResource).Namespace(es.Namespace).List(ctx, ofCluster(es))
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +123,10 @@ func (c *connection) nodeSets(ctx context.Context, es *v1.Elasticsearch) ([]v1.N
 		return nil, err
 	}
 	return list.Items, nil
+}
+
+func ofCluster(es *v1.Elasticsearch) metav1.ListOptions {
+	return metav1.ListOptions{LabelSelector: labels.Set{v1.LabelCluster: es.Name}.String()}
 }
 
 func decode[T any](object json.Marshaler) (*T, error) {

@@ -51,14 +51,27 @@ func (v clusterView) render(p *page) {
 		p.line("\n%s", p.paint(yellow, "The operator has not seen the latest spec yet. If this lasts, check that it is running."))
 	}
 	v.renderNodes(p)
+	renderPods(p, v.Pods)
 	v.renderAwareness(p)
 	renderBackups(p, v.Snapshots)
 	renderProgress(p, v.Progress)
+	if len(v.Problems) > 0 {
+		p.line("\nProblems:")
+		for _, problem := range v.Problems {
+			p.line("  %s: %s", p.paint(red, problem.Reason), problem.Message)
+		}
+	}
 	if len(v.Waits) > 0 {
 		p.line("\nWaiting for:")
 		renderWaits(p, v.Waits)
 	}
 	v.renderRollout(p)
+}
+
+func (v clusterView) renderLiveError(p *page) {
+	if v.LiveError != "" {
+		p.line("Disk use and shards could not be read: %s", v.LiveError)
+	}
 }
 
 func (v clusterView) renderRollout(p *page) {
@@ -101,12 +114,21 @@ func (v clusterView) renderNodes(p *page) {
 	for _, attribute := range attributes {
 		header = append(header, strings.ToUpper(attribute))
 	}
+	measured := slices.ContainsFunc(v.Sets, func(set setView) bool {
+		return slices.ContainsFunc(set.Nodes, func(n nodeView) bool { return n.Disk != nil || n.Shards != nil })
+	})
+	if measured {
+		header = append(header, "DISK", "SHARDS")
+	}
 	rows := [][]string{append(header, "STATE")}
 	for _, set := range v.Sets {
 		for _, n := range set.Nodes {
 			row := []string{orDash(set.Name), n.Name, orDash(n.Version)}
 			for _, attribute := range attributes {
 				row = append(row, orDash(n.Attributes[attribute]))
+			}
+			if measured {
+				row = append(row, diskCell(n.Disk), countCell(n.Shards))
 			}
 			rows = append(rows, append(row, v.stateOf(n)))
 		}
@@ -115,6 +137,20 @@ func (v clusterView) renderNodes(p *page) {
 		p.line("")
 		p.table(rows)
 	}
+}
+
+func diskCell(disk *diskView) string {
+	if disk == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%d%% of %s", disk.UsedBytes*100/disk.TotalBytes, size(disk.TotalBytes))
+}
+
+func countCell(count *int) string {
+	if count == nil {
+		return "-"
+	}
+	return fmt.Sprint(*count)
 }
 
 func (v clusterView) stateOf(n nodeView) string {

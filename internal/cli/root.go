@@ -1,5 +1,5 @@
-// Package cli holds the commands of kubectl es. They talk to Kubernetes. Only snapshots also asks Elasticsearch,
-// through a port-forward.
+// Package cli holds the commands of kubectl es. They talk to Kubernetes. The commands api, diagnose, snapshots and status
+// also ask Elasticsearch, through a port-forward.
 package cli
 
 import (
@@ -19,6 +19,8 @@ func New(version string) *cobra.Command {
 	k := newKube(root)
 	root.AddCommand(
 		newStatus(k),
+		newAPI(k),
+		newDiagnose(k),
 		newPlan(k),
 		newValidate(),
 		newConvert(),

@@ -17,10 +17,10 @@ func newSnapshots(k *kube) *cobra.Command {
 		Use:               "snapshots NAME",
 		Short:             "List the snapshots that a cluster's repository holds, whoever took them",
 		Example:           "  kubectl es snapshots logs\n  kubectl es snapshots logs --repository offsite -o json",
-		Args:              cobra.MatchAll(oneCluster, noEmptyFlags("repository")),
+		Args:              cobra.MatchAll(oneCluster, noEmptyFlags("repository", loginFlag)),
 		ValidArgsFunction: k.completeCluster,
 	}
-	output, flag := bindFormat(cmd, "text"), bindRepository(k, cmd, false)
+	output, flag, loginSecret := bindFormat(cmd, "text"), bindRepository(k, cmd, false), bindLogin(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, es, err := k.cluster(cmd, args[0])
 		if err != nil {
@@ -30,7 +30,7 @@ func newSnapshots(k *kube) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		session, hangUp, err := c.openSession(cmd.Context(), es)
+		session, hangUp, err := c.openSession(cmd.Context(), es, *loginSecret)
 		if err != nil {
 			return err
 		}

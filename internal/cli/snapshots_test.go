@@ -36,6 +36,8 @@ type reachable struct {
 	api string
 	// requests counts those that got as far as Elasticsearch.
 	requests atomic.Int32
+	// instead, if set, answers in place of the master.
+	instead atomic.Pointer[http.HandlerFunc]
 }
 
 // certificateFor returns a certificate followed by its authority, and the pair that a server needs.
@@ -78,6 +80,10 @@ func serve(t *testing.T, es *v1.Elasticsearch, served *tls.Certificate, public m
 
 func (r *reachable) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.requests.Add(1)
+	if handler := r.instead.Load(); handler != nil {
+		(*handler)(w, request)
+		return
+	}
 	status, body := http.StatusOK, "{}"
 	switch user, password, _ := request.BasicAuth(); {
 	case user != "elastic" || password != elasticPassword:

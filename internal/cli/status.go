@@ -19,14 +19,16 @@ import (
 func newStatus(k *kube) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "status [NAME]",
-		Short:             "Show a cluster's nodes, the change under way and what it waits for, or list clusters",
+		Short:             "Show a cluster's nodes, disks and problems, the change under way and what it waits for, or list clusters",
 		Example:           "  kubectl es status -A\n  kubectl es status logs --watch",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              cobra.MatchAll(cobra.MaximumNArgs(1), noEmptyFlags(loginFlag)),
 		ValidArgsFunction: k.completeCluster,
 	}
 	output := bindFormat(cmd, "text")
 	watching := cmd.Flags().BoolP("watch", "w", false, "Show the cluster again whenever it changes")
 	everywhere := cmd.Flags().BoolP("all-namespaces", "A", false, "List the clusters of all namespaces")
+	asking := cmd.Flags().Bool("live", true, "Ask Elasticsearch for each node's disk use and shards, and Kubernetes for the pods")
+	loginSecret := bindLogin(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case *watching && len(args) == 0:
@@ -44,15 +46,31 @@ func newStatus(k *kube) *cobra.Command {
 			return listClusters(ctx, c, metav1.NamespaceAll, output, out)
 		case len(args) == 0:
 			return listClusters(ctx, c, c.namespace, output, out)
-		case *watching:
-			return watchCluster(ctx, c, args[0], &screen{out: out, format: output})
 		}
 		es, err := c.get(ctx, c.namespace, args[0])
 		if err != nil {
 			return err
 		}
-		view := viewOf(es)
-		return output.print(out, view, view.render)
+		var live liveState
+		if *asking {
+			live = c.readLive(ctx, es, *loginSecret)
+		}
+		if *watching {
+			s := &screen{out: out, format: output, live: live}
+			if *asking {
+				ctx, stop := context.WithCancel(ctx)
+				defer stop()
+				s.updates = c.pollLive(ctx, es.Name, *loginSecret)
+			}
+			return watchCluster(ctx, c, es.Name, s)
+		}
+		view := viewOf(es).with(live)
+		if err := output.print(out, view, view.render); err != nil {
+			return err
+		}
+		note := newPage(cmd.ErrOrStderr())
+		view.renderLiveError(note)
+		return note.flush()
 	}
 	return cmd
 }
@@ -98,23 +116,26 @@ func follow(ctx context.Context, c *connection, es *v1.Elasticsearch, s *screen)
 		return err
 	}
 	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		object, ok := event.Object.(*unstructured.Unstructured)
-		switch {
-		case event.Type == watch.Error || !ok:
-			// A broken stream is opened again. If the cause lasts, the next read reports it.
-			return nil
-		case event.Type == watch.Deleted:
-			return fmt.Errorf("%s was deleted", es.Name)
-		}
-		if es, err = decode[v1.Elasticsearch](object); err != nil {
-			return err
+	for {
+		select {
+		case s.live = <-s.updates:
+		case event := <-watcher.ResultChan():
+			object, ok := event.Object.(*unstructured.Unstructured)
+			switch {
+			case event.Type == watch.Error || !ok:
+				// A stream that has ended or broken is opened again. If the cause lasts, the next read reports it.
+				return nil
+			case event.Type == watch.Deleted:
+				return fmt.Errorf("%s was deleted", es.Name)
+			}
+			if es, err = decode[v1.Elasticsearch](object); err != nil {
+				return err
+			}
 		}
 		if err := s.show(es); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // screen shows a cluster whenever it looks different: in place on a terminal, and else one after another.
@@ -122,12 +143,17 @@ type screen struct {
 	out    io.Writer
 	format *format
 	shown  string
+	// live is what Elasticsearch and the pods last showed. updates is nil if they are not asked.
+	live    liveState
+	updates <-chan liveState
 }
 
 func (s *screen) show(es *v1.Elasticsearch) error {
 	const home = "\x1b[H\x1b[2J"
-	p, view := newPage(s.out), viewOf(es)
-	if err := s.format.fill(p, view, view.render); err != nil || p.text.String() == s.shown {
+	p, view := newPage(s.out), viewOf(es).with(s.live)
+	// The screen is cleared each time, so a note on standard error would not stay.
+	render := func(p *page) { view.render(p); view.renderLiveError(p) }
+	if err := s.format.fill(p, view, render); err != nil || p.text.String() == s.shown {
 		return err
 	}
 	var separator string

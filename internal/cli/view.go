@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -27,6 +30,12 @@ type clusterView struct {
 	Rollout       v1.RolloutStatus     `json:"rollout,omitzero"`
 	Waits         []v1.Wait            `json:"waits,omitempty"`
 	Snapshots     *v1.SnapshotsStatus  `json:"snapshots,omitempty"`
+	// Problems are the false conditions that tell of trouble which the phase does not show.
+	Problems []metav1.Condition `json:"problems,omitempty"`
+	// Pods is present only while Elasticsearch does not answer.
+	Pods []podView `json:"pods,omitempty"`
+	// LiveError says why disk use or shards are missing.
+	LiveError string `json:"liveError,omitempty"`
 }
 
 type setView struct {
@@ -42,8 +51,15 @@ type nodeView struct {
 	Version    string            `json:"version,omitempty"`
 	Attributes map[string]string `json:"attributes,omitempty"`
 	Change     *v1.Change        `json:"change,omitempty"`
+	Disk       *diskView         `json:"disk,omitempty"`
+	Shards     *int              `json:"shards,omitempty"`
 
 	ordinal int32
+}
+
+// problemConditions are shown while they are false, in this order.
+var problemConditions = []string{
+	v1.ConditionShardsAssigned, v1.ConditionDisksHealthy, v1.ConditionMastersSpread, v1.ConditionCertificateChainComplete, v1.ConditionRolesDefined,
 }
 
 func viewOf(es *v1.Elasticsearch) clusterView {
@@ -54,6 +70,11 @@ func viewOf(es *v1.Elasticsearch) clusterView {
 		Current:     status.ObservedGeneration >= es.Generation,
 		ClusterUUID: status.ClusterUUID, ElectedMaster: status.ElectedMaster, Members: status.AvailableNodes,
 		Awareness: status.Awareness, Progress: status.Progress, Rollout: status.Rollout, Waits: status.Waits, Snapshots: status.Snapshots,
+	}
+	for _, kind := range problemConditions {
+		if meta.IsStatusConditionFalse(status.Conditions, kind) {
+			view.Problems = append(view.Problems, *meta.FindStatusCondition(status.Conditions, kind))
+		}
 	}
 	ledger := cmp.Or(status.Orchestration, &v1.Orchestration{})
 
@@ -88,6 +109,24 @@ func viewOf(es *v1.Elasticsearch) clusterView {
 		slices.SortFunc(set.Nodes, func(a, b nodeView) int { return cmp.Or(cmp.Compare(a.ordinal, b.ordinal), cmp.Compare(a.Name, b.Name)) })
 	}
 	return view
+}
+
+// with adds what was read from Elasticsearch and the pods.
+func (v clusterView) with(live liveState) clusterView {
+	for _, set := range v.Sets {
+		for i, n := range set.Nodes {
+			set.Nodes[i].Disk, set.Nodes[i].Shards = live.disks[n.Name], live.shards[n.Name]
+		}
+	}
+	if live.err != nil {
+		v.LiveError = live.err.Error()
+	}
+	if live.silent || v.Health == v1.HealthUnknown {
+		for i := range live.pods {
+			v.Pods = append(v.Pods, viewOfPod(&live.pods[i]))
+		}
+	}
+	return v
 }
 
 // place files a node under its set. One that is not named as ours are goes under a set without a name.
