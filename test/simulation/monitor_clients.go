@@ -24,11 +24,11 @@ func (m *monitor) noteAbsences() {
 	}
 }
 
-// checkTimeToRejoin judges the deletion of a pod that is not a member. One whose join or restart is still
+// checkTimeToRejoin judges the deletion of a pod that is not a member. One whose join, restart or replacement is still
 // open has never been one.
 func (m *monitor) checkTimeToRejoin(n *nodeTruth, ledger *v1.Orchestration) {
 	open := slices.ContainsFunc(ledger.Changes, func(c v1.Change) bool {
-		return c.Node == n.Name && (c.Kind == v1.ChangeJoin || c.Kind == v1.ChangeRestart)
+		return c.Node == n.Name && (c.Kind == v1.ChangeJoin || c.Kind == v1.ChangeRestart || c.Stage == v1.StageRejoining)
 	})
 	if m.truth.answered && n.Running && !n.member && !open && m.now.Sub(m.firstAbsent[n.UID]) < timeToRejoin {
 		m.violate(ruleChangeBudget, "%s is deleted before it has had time to join again", n.Name)

@@ -13,13 +13,13 @@ func (m *monitor) podDeleted(p *pod, o *object) {
 	switch {
 	case n == nil || n.UID != p.UID:
 		m.violate(ruleFreshEvidence, "a pod of %s is deleted that was not observed", p.Name)
+	case t.desired.Paused:
+		m.violate(rulePaused, "%s is deleted", p.Name)
 	case set == nil:
 		m.violate(ruleOnlyItsOwn, "%s is deleted and is in no set of the ledger", p.Name)
 	case isBeingReplaced(o.ledger, p.Name) && t.claim(p.slot) != nil && t.claim(p.slot).Terminating:
 		m.replacedPodDeleted(n, o.ledger)
 		return
-	case t.desired.Paused:
-		m.violate(rulePaused, "%s is deleted", p.Name)
 	case p.Revision == set.ForPods().Revision && !p.restartRequested && (t.hasMaster || (t.formed && !t.zen1)):
 		m.violate(ruleNoNeedlessWrites, "%s is restarted although it is up to date", p.Name)
 	case n.irreplaceable && !slices.Contains(t.desired.Overrides.AcceptDataLoss, p.Name):

@@ -41,11 +41,7 @@ func masterMayJoin(c *model.Cluster, name string) *model.Hold {
 
 // mayLoseMaster lets a master be taken out for good, by a leave, a replacement or losing its role.
 func mayLoseMaster(c *model.Cluster, what string, n *model.Node, missing Shortfall) *model.Hold {
-	// The replacement of a dead master leaves their number as it is, and may be what an upgrade from 6.8 is waiting for.
-	if hold := quorum.Of(c).AcceptsRemoval(what, n); hold != nil && (n.Joined() || !n.Has(v1.ChangeReplace)) {
-		return hold
-	}
-	if hold := mayChangeMasters(c, what, n); hold != nil {
+	if hold := cmp.Or(quorum.Of(c).AcceptsRemoval(what, n), mayChangeMasters(c, what, n)); hold != nil {
 		return hold
 	}
 	if n.Joined() && missing.Masters {

@@ -77,16 +77,25 @@ func MayReplace(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold 
 	if !c.InSync(n.Set) && len(c.NodeSets[n.Set.Name].Holds) == 0 {
 		return AwaitingStatefulSet(n.Set)
 	}
-	// A data node that is down is missed by nobody, and so needs neither the lock nor the budget.
-	if n.Joined() {
-		if hold := cmp.Or(LockFree(c, what, n), withinBudget(c, what, []*model.Node{n}, 1, max(c.MaxUnavailable(), 1))); hold != nil {
-			return hold
-		}
+	switch {
+	case !n.Joined() && n.Master():
+		return mayReplaceDeadMaster(c, what, n)
+	case !n.Joined():
+		return nil // It is missed by nobody, and so needs neither the lock nor the budget.
 	}
-	if n.Master() {
-		return mayLoseMaster(c, what, n, missing)
+	if hold := cmp.Or(LockFree(c, what, n), withinBudget(c, what, []*model.Node{n}, 1, max(c.MaxUnavailable(), 1))); hold != nil || !n.Master() {
+		return hold
 	}
-	return nil
+	return mayLoseMaster(c, what, n, missing)
+}
+
+// mayReplaceDeadMaster asks only that no other master is on its way in or out. The elected master shows that the
+// quorum and the cluster's state are safe without this one, and a demotion or an upgrade may be waiting for it.
+func mayReplaceDeadMaster(c *model.Cluster, what string, n *model.Node) *model.Hold {
+	if holder := LockHolder(c, n); holder != nil && holder.Changing() {
+		return LockFree(c, what, n)
+	}
+	return noMasterStarting(c, what, n)
 }
 
 // MayDeleteVolumes is MayReplace for a node that has been taken out of voting, if it is a master.

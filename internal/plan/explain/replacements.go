@@ -14,16 +14,12 @@ func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
 	case !n.Granted() || !n.HasPodProblem() || n.Pod.Terminating:
 		return nil
-	case n.Surplus() && n.TiedClaim() != nil && n.TiedClaim().Tie.Lost:
-		return model.Wait(v1.ReasonVolumeLost, "%s has lost its volume, and leaves without having to start", n.Name).About(n.Name)
-	case n.Surplus():
-		return nil
-	case n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining) && c.ES != nil:
-		return n.Pod.Problem.About(n.Name).Need(model.Time, "") // whatever holds its replacement says so
-	case n.TiedClaim() == nil || n.Claim == nil:
-		return nil
-	case n.TiedClaim().Tie.Lost:
+	case n.VolumeLost() && n.Claim != nil:
 		return volumeLost(c, n)
+	case n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining) && n.HasLastingPodProblem() && n.Set.Desired != nil:
+		return n.Pod.Problem.About(n.Name).Need(model.OtherWork, "%s", n.Pod.Problem.Remedy) // It needs a person only if its replacement is held.
+	case n.Surplus() || n.TiedClaim() == nil || n.Claim == nil:
+		return nil
 	}
 	claim, hold := n.TiedClaim(), n.Pod.Problem.About(n.Name)
 	hold.Message += fmt.Sprintf(". Its claim %s ties it to %s. %s", claim.Name, claim.Tie.Place, costOfReplacing(c, n))
@@ -42,16 +38,23 @@ func volumeLost(c *model.Cluster, n *model.Node) *model.Hold {
 		cause = fmt.Sprintf("its claim %s is on %s, which no longer exists", claim.Name, claim.Tie.Place)
 	}
 	hold := model.Wait(v1.ReasonVolumeLost, "%s cannot start, because %s. %s", n.Name, cause, costOfReplacing(c, n)).About(n.Name)
-	if awaitsReplacementAsLost(c, n) {
+	switch {
+	case n.Has(v1.ChangeReplace) && c.ES != nil:
+		return hold // whatever holds its replacement says so
+	case awaitsReplacementAsLost(c, n):
 		hold.Message += fmt.Sprintf(". The operator replaces it at %s, or now if you run kubectl es replace %s", c.ReplacedAsLostAt(n).UTC().Format(time.RFC3339), n.Name)
 		return hold
 	}
-	return hold.Need(model.Person, "Bring the volume back if you can%s", orReplace(c, n))
+	need := model.Person
+	if n.Surplus() || n.ReplacementRequested() || c.Desired.ReplaceLostAfter != nil {
+		need = model.OtherWork // It may yet leave or be replaced, once the other nodes are back.
+	}
+	return hold.Need(need, "Bring the volume back if you can%s", orReplace(c, n))
 }
 
 // awaitsReplacementAsLost reports whether only time stands between a lost node and its replacement.
 func awaitsReplacementAsLost(c *model.Cluster, n *model.Node) bool {
-	return c.Desired.AllowsChanges() && n.Staying() && c.Now.Before(c.ReplacedAsLostAt(n)) && c.ES != nil && c.ES.Health != v1.HealthRed
+	return c.Desired.AllowsChanges() && n.Granted() && !n.Has(v1.ChangeReplace) && !c.ReplacedAsLostAt(n).IsZero() && c.ES != nil && c.ES.Health != v1.HealthRed
 }
 
 // shardAtRisk is why a dead node's volume may hold the last copy of some shard, or nil.

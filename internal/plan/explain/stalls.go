@@ -24,6 +24,8 @@ type situation struct {
 	heldElsewhere bool
 	// soaking is whether a canary is being watched, after which more pods get their new template by themselves.
 	soaking bool
+	// growing is whether some volume is.
+	growing bool
 }
 
 func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
@@ -31,7 +33,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
-	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks)}
+	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
 }
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
@@ -47,18 +49,18 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	case model.Person:
 		stalls = (!s.busy && !s.soaking) || !mayBeOvertaken(c, hold)
 	case model.Room:
-		if stuck := check.StuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) {
+		if stuck := check.StuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) && (!s.growing || stuck.Decider != "disk_threshold") {
 			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
 		}
 	case model.AllCopies:
 		shards := c.ES.Routing.Shards
 		shard := shards[slices.IndexFunc(shards, func(shard esstate.Shard) bool { return shard.String() == hold.Subject })]
-		stalls = !s.mayBringRoom(c, shard) && !shardsMoving(c)
+		stalls = !s.mayBringRoom(c, shard) && !shardsMoving(c) && !s.growing
 		hold.Remedy = cmp.Or(roomRemedy(c, shard, ""), hold.Remedy)
 	case model.OtherWork:
 		stalls = !s.busy && !s.soaking
 	case model.DiskSpace:
-		stalls = !s.busy && !shardsMoving(c)
+		stalls = !s.busy && !shardsMoving(c) && !s.growing
 	case model.Primary:
 		stalls = !s.busy
 	case model.Replica:
@@ -130,7 +132,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 
 // needsRepair reports whether a pod will not start, or become ready, without a person.
 func needsRepair(c *model.Cluster, n *model.Node) bool {
-	return (n.HasLastingPodProblem() && !n.Pod.Terminating) || (n.Unready() && unreadyForLong(c, n))
+	return (n.HasLastingPodProblem() && !n.Pod.Terminating && !n.VolumeLost()) || (n.Unready() && unreadyForLong(c, n))
 }
 
 func shardsMoving(c *model.Cluster) bool {

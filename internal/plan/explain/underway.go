@@ -40,7 +40,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return n.Outdated() && c.AbsentFor(n) < 2*model.JoinTimeout // Its repair waits for that long.
 	case n.KubernetesSeesProblem() && n.Running() && n.Member == nil && n.Outdated() && !n.OnLastGood():
 		return c.Desired.AllowsChanges() // It is replaced when its container next exits.
-	case n.ReplacingAt(v1.StageDeleting) && c.ES != nil && (n.Pod == nil || !n.Pod.Terminating), awaitsReplacementAsLost(c, n):
+	case n.ReplacingAt(v1.StageDeleting) && c.ES != nil && !n.HasVolumesToDelete() && (n.Pod == nil || !n.Pod.Terminating), awaitsReplacementAsLost(c, n):
 		return true
 	case n.HasLastingPodProblem():
 		return false
@@ -73,5 +73,13 @@ func endsByItself(c *model.Cluster, hold model.Hold) bool {
 // allocationPending reports whether Elasticsearch has yet to look for a place for some shard.
 func allocationPending(c *model.Cluster) bool {
 	return c.RoutingKnown() && (c.ES.Fetching || c.ES.Reconfiguring || settings.ReallocationDelayed(c.ES) ||
-		slices.ContainsFunc(c.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed }))
+		slices.ContainsFunc(c.ES.Routing.Shards, func(s esstate.Shard) bool { return s.Delayed || (s.Primary && s.State == esstate.Initializing) }))
+}
+
+// volumesGrowing reports whether some disk is about to get larger. One that cannot has a stall of its own.
+func volumesGrowing(c *model.Cluster, steps []model.Step) bool {
+	return slices.ContainsFunc(steps, func(step model.Step) bool { _, grows := step.(model.GrowClaim); return grows }) ||
+		c.Any(func(n *model.Node) bool {
+			return n.Claim != nil && n.Claim.Capacity > 0 && n.Claim.Capacity < n.Claim.Request && n.Claim.ResizeFailure == ""
+		})
 }

@@ -43,6 +43,11 @@ func (n *Node) TiedClaim() (tied *Claim) {
 	return tied
 }
 
+// VolumeLost reports whether one of the node's volumes, or its host, no longer exists.
+func (n *Node) VolumeLost() bool {
+	return slices.ContainsFunc(n.claims, func(claim *Claim) bool { return claim.Tie.Lost })
+}
+
 // ReplacedAsLostAt is when replaceLostNodes lets a node be replaced, or zero if it does not.
 func (c *Cluster) ReplacedAsLostAt(n *Node) time.Time {
 	// If only some other volume is gone, the node still has its data.
@@ -62,6 +67,16 @@ func (c *Cluster) lostSince(claim *Claim) *metav1.Time {
 // OldClaims lists the claims that a replacement is deleting, and that still exist.
 func (n *Node) OldClaims() []*Claim {
 	return slices.DeleteFunc(slices.Clone(n.claims), func(claim *Claim) bool { return !n.ShownEmpty(claim.UID) })
+}
+
+// HasClaimsToDelete reports whether one of those has yet to be deleted.
+func (n *Node) HasClaimsToDelete() bool {
+	return slices.ContainsFunc(n.OldClaims(), func(claim *Claim) bool { return !claim.Terminating })
+}
+
+// HasVolumesToDelete reports whether that is so, or a pod that has yet to be deleted keeps one of them from going.
+func (n *Node) HasVolumesToDelete() bool {
+	return n.HasClaimsToDelete() || (len(n.OldClaims()) > 0 && n.Pod != nil && n.Pod.Host != "" && !n.Pod.Terminating)
 }
 
 // PastWithdrawing reports whether the node's replacement can no longer be cancelled, because a claim has been deleted.

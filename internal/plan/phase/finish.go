@@ -26,8 +26,16 @@ func FinishChanges(tx *model.Tx) {
 			}
 		case n.LeavingAt(v1.StageReleasing):
 			cleanUpClaims(tx, n)
+		case n.ReplacingAt(v1.StageRejoining):
+			if n.Joined() {
+				tx.Announce(v1.ReasonReplacing, "%s has joined with new volumes", n.Name)
+				tx.CloseChange(n)
+			}
 		case n.PastWithdrawing():
-			finishReplacement(tx, n)
+			// While something is still to be deleted, Replace says what that waits for.
+			if !n.HasVolumesToDelete() && !tx.Held(check.OldNodeGone(c, n)) {
+				tx.SetStage(n, v1.StageRejoining)
+			}
 		}
 		if n.Demoted() && ((!n.Master() && c.InSync(n.Set)) || n.Effects().Gone) {
 			tx.CloseDemotion(n)

@@ -44,7 +44,8 @@ func isBeingReplaced(n *model.Node) bool { return n.Has(v1.ChangeReplace) }
 func urgentCause(c *model.Cluster, n *model.Node) string {
 	lostAt := c.ReplacedAsLostAt(n)
 	switch {
-	case !n.Staying():
+	case !n.Granted() || (n.Surplus() && !n.VolumeLost()):
+		// A node that is to leave needs a new volume only if the others cannot go on without it, as with a master.
 	case n.ClaimDeleted():
 		return "one of its claims has been deleted, and its volume would go with its next restart"
 	case !check.Dead(c, n):
@@ -99,17 +100,19 @@ func settleExtraNodes(tx *model.Tx, set *model.Set, noOtherChange bool) {
 	}
 }
 
-// Replace checks each open replacement from its beginning, and moves it on as far as the deletion of its claims.
+// Replace checks each open replacement from its beginning, and moves it on as far as the deletion of its pod.
 // FinishChanges does the rest.
 func Replace(tx *model.Tx, missing check.Shortfall) {
 	c := tx.Cluster()
-	for _, n := range c.Filter(func(n *model.Node) bool { return isBeingReplaced(n) && !n.PastWithdrawing() }) {
-		if tx.Held(check.ClusterStateKnown(c, n.Removal())) {
-			continue
-		}
-		if tx.Held(check.MayReplace(c, n, missing)) {
+	for _, n := range c.Filter(isBeingReplaced) {
+		switch {
+		case n.ReplacingAt(v1.StageRejoining):
+		case n.PastWithdrawing():
+			deleteVolumes(tx, n)
+		case tx.Held(check.ClusterStateKnown(c, n.Removal())):
+		case tx.Held(check.MayReplace(c, n, missing)):
 			tx.SetStage(n, v1.StageDraining) // a master that was already withdrawing gives up the lock
-		} else if withdraw(tx, n) {
+		case withdraw(tx, n):
 			tx.CommitReplacement(n)
 			tx.Announce(v1.ReasonReplacing, "deleting the claims of %s", n.Name)
 			deleteOldClaims(tx, n)
@@ -124,28 +127,15 @@ func deleteOldClaims(tx *model.Tx, n *model.Node) {
 	}
 }
 
-// finishReplacement deletes the pod only once every claim is seen to be deleted, so that the next pod gets none of
+// deleteVolumes deletes the pod only once every claim is seen to be deleted, so that the next pod gets none of
 // them. Kubernetes keeps a claim for as long as a pod with a host mounts it, so the volumes go with that pod.
-func finishReplacement(tx *model.Tx, n *model.Node) {
-	c := tx.Cluster()
-	if n.ReplacingAt(v1.StageRejoining) {
-		if n.Joined() {
-			tx.Announce(v1.ReasonReplacing, "%s has joined with new volumes", n.Name)
-			tx.CloseChange(n)
-		}
-		return
-	}
-	if !tx.Held(check.OldNodeGone(c, n)) {
-		tx.SetStage(n, v1.StageRejoining)
-		return
-	}
-	allDeleted := !slices.ContainsFunc(n.OldClaims(), func(claim *model.Claim) bool { return !claim.Terminating })
-	mounted := len(n.OldClaims()) > 0 && n.Pod != nil && n.Pod.Host != "" && !n.Pod.Terminating
+func deleteVolumes(tx *model.Tx, n *model.Node) {
 	switch {
-	case (allDeleted && !mounted) || tx.Held(check.MayDeleteVolumes(c, n)):
-	case !allDeleted:
+	case !n.HasVolumesToDelete() || tx.Held(check.MayDeleteVolumes(tx.Cluster(), n)):
+	case n.HasClaimsToDelete():
 		deleteOldClaims(tx, n)
 	default:
 		tx.DeletePod(n)
+		tx.Held(check.OldNodeGone(tx.Cluster(), n))
 	}
 }

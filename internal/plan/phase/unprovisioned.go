@@ -13,7 +13,9 @@ import (
 func noteUnprovisioned(tx *model.Tx) {
 	c := tx.Cluster()
 	for _, set := range c.Sets() {
-		if set.Unprovisioned() || cannotStart(c, set) {
+		// A set whose nodes are being replaced corrects its claims by replacing them again.
+		replacing := c.Any(func(n *model.Node) bool { return n.Set == set && isBeingReplaced(n) })
+		if set.Unprovisioned() || (cannotStart(c, set) && !replacing) {
 			tx.SetUnprovisioned(set, set.HasDataClaims() && !slices.ContainsFunc(c.Claims, func(claim model.Claim) bool {
 				of, _ := c.ParseNodeName(claim.Node)
 				return of == set.Name && claim.MayHoldData()
