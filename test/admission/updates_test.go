@@ -48,7 +48,7 @@ func (u *user) replace(t *testing.T, manifest string, opts ...client.UpdateOptio
 
 func TestChangeRules(t *testing.T) {
 	const claims = "spec.nodeSets[0].volumeClaimTemplates"
-	version, size := spec("version: §, "+oneSet), claim("resources: {requests: {storage: §}}")
+	version := spec("version: §, " + oneSet)
 	logs := sets("{name: §, count: 3, volumeClaimTemplates: [{metadata: {name: elasticsearch-logs}}]}")
 	for _, c := range []struct {
 		rule
@@ -69,12 +69,9 @@ func TestChangeRules(t *testing.T) {
 			running: sets("{name: m, count: 3}")},
 		{rule: rule{"a pinned image", spec("version: 8.19.21, image: mirror/es:§, " + oneSet), "8.17.0", "8.19.21", "spec.image"},
 			running: spec("version: 8.17.0, image: mirror/es:8.17.0, " + oneSet)},
-		{rule: rule{"shrinking", size, "9Gi", "11Gi", claims + "[0].spec.resources.requests.storage"}, running: fill(size, "10Gi")},
-		{rule: rule{"shrinking to the default", set("§"), "config: {}", "volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {resources: {requests: {storage: 10240Mi}}}}]", claims + ".spec.resources.requests.storage"},
-			running: fill(size, "10Gi")},
-		{rule: rule{"storage class", claim("§"), "storageClassName: fast", "resources: {requests: {storage: 2Gi}}", claims + "[0].spec.storageClassName"}, running: set("")},
+		{rule: rule{"volume attributes class", claim("§"), "", "volumeAttributesClassName: gold", claims + "[0].spec.volumeAttributesClassName"},
+			running: claim("volumeAttributesClassName: silver")},
 		{rule: rule{"access modes", claim("volumeMode: Filesystem, accessModes: [§]"), "ReadWriteMany", "ReadWriteOnce", claims + "[0].spec"}, running: set("")},
-		{rule: rule{"claim labels", set("volumeClaimTemplates: [{metadata: {name: elasticsearch-data, labels: {§}}}]"), "a: b", "", claims + "[0].metadata"}, running: set("")},
 		{rule: rule{"added claim", logs, "all", "new", claims + "[0]"}, running: set("")},
 		{rule: rule{"removed claim", sets("{name: §, count: 3}"), "all", "new", claims}, running: fill(logs, "all")},
 		{rule: rule{"claim to emptyDir", pod("volumes: [{name: §, emptyDir: {}}]"), "elasticsearch-data", "scratch", claims}, running: set("")},
@@ -95,6 +92,7 @@ func TestGrowthThatWasNotAppliedCanBeReverted(t *testing.T) {
 	u.run(t, fill(size, "10Gi"), nil)
 	g.Expect(u.replace(t, fill(size, "20Gi"))).To(Succeed())
 	g.Expect(u.replace(t, fill(size, "10Gi"))).To(Succeed())
+	g.Expect(u.warnings).To(BeEmpty(), "no volume has to be replaced")
 }
 
 func TestInvalidObjectCanBeLabelledAndDeleted(t *testing.T) {

@@ -18,7 +18,7 @@ var podRemedies = []remedy{
 	{v1.ReasonTrialFailed, "Correct or revert the edit. If the cause lay elsewhere, remove it, and to try again " +
 		"run kubectl es approve *, or set the annotation " + v1.AnnotationApprove + "=*", correctOrTryAgain},
 	{v1.ReasonDiskUpgraded, "Set spec.version to * again, and correct what kept the node from joining. " +
-		"To stay on * instead, and only if health is green, delete the claim * and then the pod, so that the node starts empty", upgradeAgain},
+		"To stay on * instead, give the node a new, empty volume with kubectl es replace *", upgradeAgain},
 	{v1.ReasonNodeStarting, "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300", endIsolation},
 	{v1.ReasonMasterJoining, "Read the node's log, and check that it resolves the masters' Service and reaches them on port 9300", endIsolation},
 	{v1.ReasonNoMaster, "Get a majority of the masters running, and check that they reach each other on port 9300", endIsolationOfMasters},

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"regexp"
+	"slices"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -39,10 +40,11 @@ func replaceNode(w *world, s stall) bool {
 	return w.setReplacementRequested(w.kube.claim(s.blanks[0]), true)
 }
 
-// restoreDoomed restores, as far as the model goes, the shards whose last copy bad luck has destroyed.
+// restoreDoomed restores, as far as the model goes, the indices of which bad luck has destroyed a last copy.
 func (w *world) restoreDoomed(shards []*shard) (restored bool) {
+	doomed := slices.DeleteFunc(slices.Clone(shards), func(s *shard) bool { return !s.doomed })
 	for _, s := range shards {
-		if s.doomed {
+		if lost := slices.ContainsFunc(doomed, func(d *shard) bool { return d.index == s.index }); lost && !s.copies[0].active {
 			s.doomed, restored = false, true
 			w.es.recreate(s)
 			w.happen("ADMIN", "restores", s.name)

@@ -42,7 +42,7 @@ func TestRemovingAnAttributeDoesNotKeepMastersFromAnElection(t *testing.T) {
 	template := ofSet(t, "a", firstTemplateHold)
 	template.Passes("the cluster has failed to form, so the operator never switched awareness on", split().Bootstrapping().NoMasterFor(time.Hour))
 	template.Holds("the cluster may be about to form", split().Bootstrapping().NoMaster(), v1.ReasonUnreachable, model.Time, "removing the attribute zone")
-	template.Holds("the cluster has formed, so awareness may be on", split().NoMasterFor(time.Hour), v1.ReasonAwareness, model.Person, "cannot elect")
+	template.Holds("the cluster has formed, so awareness may be on", split().NoMasterFor(time.Hour), v1.ReasonAwareness, model.OtherWork, "cannot elect")
 
 	lastHold := func(c *model.Cluster, set *model.Set) *model.Hold {
 		holds := check.MayApplyTemplate(c, set)

@@ -89,7 +89,7 @@ func MayChangeClaimTemplates(set *model.Set) *model.Hold {
 // old ones, which would be overlooked.
 func ClaimsAllMade(c *model.Cluster, set *model.Set) *model.Hold {
 	n := c.Find(func(n *model.Node) bool {
-		return n.Set == set && n.Granted() && (len(n.Claims()) < len(set.Grant().Claims) || (n.ClaimDeleted() && n.ReplacingAt(v1.StageDeleting)))
+		return n.Set == set && n.Granted() && (len(n.Claims()) < len(set.Grant().Claims) || (n.ReplacingAt(v1.StageDeleting) && n.PastWithdrawing() && len(n.OldClaims()) > 0))
 	})
 	if n != nil && len(c.NodeSets[set.Name].Holds) == 0 {
 		return model.Wait(v1.ReasonApplying, "the new claim templates of node set %q wait until %s has its claims", set.Name, n.Name)

@@ -69,7 +69,7 @@ func mayReplaceAbsent(c *model.Cluster, n *model.Node, replaced int32) *model.Ho
 	}
 	return repairWithinBudget(c, n, replaced, func(m *model.Node) bool {
 		onNewTemplate := m.Pod == nil || m.Pod.Terminating || m.RunsDesiredTemplate() || (m.Set == n.Set && !m.Outdated())
-		stuckElsewhere := m.Set != n.Set && m.HasLastingPodProblem()
+		stuckElsewhere := (m.Set != n.Set && m.HasLastingPodProblem()) || m.VolumeLost()
 		return !m.Joined() && onNewTemplate && !stuckElsewhere
 	})
 }

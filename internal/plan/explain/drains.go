@@ -78,6 +78,13 @@ func roomHeldBack(c *model.Cluster, shard esstate.Shard) bool {
 	return len(copiesOf(c, shard)) <= int(wanted) && there < wanted
 }
 
+// roomMayCome is the same for the copies that have a node now, which are all that a drain has to move.
+func roomMayCome(c *model.Cluster, shard esstate.Shard) bool {
+	wanted, there := dataNodes(c)
+	assigned := slices.DeleteFunc(copiesOf(c, shard), func(s esstate.Shard) bool { return s.State == esstate.Unassigned })
+	return len(assigned) <= int(wanted) && there < wanted
+}
+
 // roomRemedy is for a shard that lacks a place only because the spec's data nodes cannot come yet, as when they
 // wait for the very drain that needs them. It is empty for any other shard.
 func roomRemedy(c *model.Cluster, shard esstate.Shard, decider string) string {

@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
-	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
@@ -72,6 +71,5 @@ func diskUpgraded(c *model.Cluster, n *model.Node) *model.Hold {
 	attempted := c.AttemptedVersion(n)
 	return model.Wait(v1.ReasonDiskUpgraded, "%s keeps exiting on %s, most likely because %s has started on its disk and upgraded it", n.Name, n.Pod.Version, attempted).About(n.Name).
 		Need(model.Person, "Set spec.version to %s again, and correct what kept the node from joining. "+
-			"To stay on %s instead, and only if health is green, delete the claim %s and then the pod, so that the node starts empty",
-			attempted, n.Pod.Version, names.DataClaim(n.Name))
+			"To stay on %s instead, give the node a new, empty volume with kubectl es replace %s", attempted, n.Pod.Version, n.Name)
 }

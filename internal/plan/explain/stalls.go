@@ -38,7 +38,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
 func (s situation) mayBringRoom(c *model.Cluster, shard esstate.Shard) bool {
-	return s.busy || (s.heldElsewhere && roomHeldBack(c, shard))
+	return s.busy || (s.heldElsewhere && roomMayCome(c, shard))
 }
 
 // judge decides whether a hold is a stall.

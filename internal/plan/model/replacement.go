@@ -15,10 +15,8 @@ import (
 // ReplacementRequested reports whether a user has asked for the node to be replaced.
 func (n *Node) ReplacementRequested() bool { return n.Claim != nil && n.Claim.ReplacementRequested }
 
-// ClaimDeleted reports whether one of the node's claims has been deleted. Kubernetes keeps its volume only until the pod goes.
-func (n *Node) ClaimDeleted() bool {
-	return slices.ContainsFunc(n.claims, func(claim *Claim) bool { return claim.Terminating })
-}
+// ClaimDeleted reports whether the node's data claim has been deleted. Kubernetes keeps its volume only until the pod goes.
+func (n *Node) ClaimDeleted() bool { return n.Claim != nil && n.Claim.Terminating }
 
 // ClaimOutdated reports whether a claim is to be replaced, because its template has another storage class or a smaller size.
 func (s *Set) ClaimOutdated(claim *Claim) bool {
@@ -81,8 +79,11 @@ func (n *Node) HasVolumesToDelete() bool {
 
 // PastWithdrawing reports whether the node's replacement can no longer be cancelled, because a claim has been deleted.
 func (n *Node) PastWithdrawing() bool {
-	return n.ReplacingAt(v1.StageRejoining) ||
-		(n.ReplacingAt(v1.StageDeleting) && (n.ClaimDeleted() || len(n.OldClaims()) < len(n.change.EmptyClaims)))
+	if !n.ReplacingAt(v1.StageDeleting) {
+		return n.ReplacingAt(v1.StageRejoining)
+	}
+	old := n.OldClaims()
+	return len(old) < len(n.change.EmptyClaims) || slices.ContainsFunc(old, func(claim *Claim) bool { return claim.Terminating })
 }
 
 // NoteLostVolumes starts or keeps the clocks of the data claims that are lost, and stops all others.

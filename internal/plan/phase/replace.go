@@ -47,7 +47,7 @@ func urgentCause(c *model.Cluster, n *model.Node) string {
 	case !n.Granted() || (n.Surplus() && !n.VolumeLost()):
 		// A node that is to leave needs a new volume only if the others cannot go on without it, as with a master.
 	case n.ClaimDeleted():
-		return "one of its claims has been deleted, and its volume would go with its next restart"
+		return "its data claim has been deleted, and the volume would go with its next restart"
 	case !check.Dead(c, n):
 	case n.ReplacementRequested():
 		return "it is down and its claim has the annotation " + v1.AnnotationReplace

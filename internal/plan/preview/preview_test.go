@@ -80,6 +80,24 @@ func TestPreviewNamesTheConsequences(t *testing.T) {
  podTemplate: {spec: {containers: [{name: elasticsearch, resources: {limits: {memory: 4Gi}}}]}}}]}`,
 			[]string{"volumes will grow, without a restart: c-es-a-0", "will restart because of podTemplate.spec.containers[elasticsearch].resources.limits.memory: c-es-a-0"},
 		},
+		"another storage class": {
+			"{version: 8.19.21, nodeSets: [{name: a, count: 3}]}",
+			"{version: 8.19.21, nodeSets: [{name: a, count: 3, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {storageClassName: fast}}]}]}",
+			[]string{"will be drained: c-es-a-1, c-es-a-2, c-es-a-0", "will be replaced with new, empty volumes, one at a time: c-es-a-1, c-es-a-2, c-es-a-0"},
+		},
+		"a smaller claim for the only master": {
+			"{version: 8.19.21, nodeSets: [{name: a, count: 1, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {resources: {requests: {storage: 2Gi}}}}]}]}",
+			"{version: 8.19.21, nodeSets: [{name: a, count: 1}]}",
+			[]string{
+				"will be drained: c-es-a-0, c-es-a-1", "masters will join: c-es-a-1",
+				"will be replaced with new, empty volumes, one at a time: c-es-a-0", "masters will leave, one at a time: c-es-a-1",
+			},
+		},
+		"a label on the claims": {
+			"{version: 8.19.21, nodeSets: [{name: a, count: 1}]}",
+			"{version: 8.19.21, nodeSets: [{name: a, count: 1, volumeClaimTemplates: [{metadata: {name: elasticsearch-data, labels: {team: search}}}]}]}",
+			[]string{"claims will be edited in place: c-es-a-0"},
+		},
 		"paused": {
 			tiered, "{version: 8.19.21, paused: true, nodeSets: [" + masters + "]}",
 			[]string{

@@ -72,7 +72,7 @@ func (s storage) missingClass(set *desired.Set, template v1.ClaimTemplate) strin
 	needsVolume := false
 	for ordinal := range set.Size {
 		claim := s.claims[names.Claim(template.Name, names.Node(s.es.Name, set.Name, ordinal))]
-		needsVolume = needsVolume || claim == nil || claim.Spec.VolumeName == ""
+		needsVolume = needsVolume || claim == nil || claim.Spec.VolumeName == "" || s.changesClass(set, template)
 	}
 	const consequence = "so new pods will stay Pending unless matching volumes were made by hand"
 	switch class := template.Spec.StorageClassName; {
@@ -83,6 +83,13 @@ func (s storage) missingClass(set *desired.Set, template v1.ClaimTemplate) strin
 		return fmt.Sprintf("the storage class %.253s of the claim %s does not exist, %s", *class, template.Name, consequence)
 	}
 	return ""
+}
+
+func (s storage) changesClass(set *desired.Set, template v1.ClaimTemplate) bool {
+	granted := s.es.Status.Orchestration.Set(set.Name)
+	return granted != nil && slices.ContainsFunc(granted.Claims, func(t v1.ClaimTemplate) bool {
+		return t.Name == template.Name && !ptr.Equal(t.Spec.StorageClassName, template.Spec.StorageClassName)
+	})
 }
 
 func isDefault(class storagev1.StorageClass) bool {
@@ -136,7 +143,7 @@ func (s storage) refusedGrowth(want *desired.Cluster, node string) (stall v1.Wai
 				Reason: v1.ReasonVolumeNotExpandable,
 				Message: fmt.Sprintf("the claims %s of set %s cannot grow to %s, because their storage class (%s) does not allow expansion",
 					template.Name, set.Name, size, cmp.Or(className, "none")),
-				Remedy: "Set allowVolumeExpansion on the class, or give the node set a new name to move its data to larger volumes",
+				Remedy: "Set allowVolumeExpansion on the class, or name another storage class along with the size, to move the data to larger volumes",
 			}, true
 		}
 	}

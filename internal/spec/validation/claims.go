@@ -83,7 +83,7 @@ func (c *check) claimChanges(s *set, applied, wanted []v1.ClaimTemplate) {
 }
 
 func (c *check) claimChange(s *set, old, claim v1.ClaimTemplate, path *field.Path) {
-	const replaces = "so the nodes of set %s will be drained and given new volumes, one at a time, and their old claims deleted"
+	const replaces = "so each node of set %s whose claim differs will be drained and given new volumes, one at a time, and its old claims deleted"
 	if oldSize := old.Spec.Resources.Requests.Storage(); claim.Spec.Resources.Requests.Storage().Cmp(*oldSize) < 0 {
 		c.warn(path.Child("spec", "resources", "requests", "storage"), "a claim cannot shrink from %s, "+replaces, oldSize, s.Name)
 	}

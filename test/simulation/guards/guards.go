@@ -20,6 +20,7 @@ var predicates = map[string]string{
 	"check.Absent":                    "false",
 	"check.CannotGoBack":              "false",
 	"check.ClaimDisposable":           "true",
+	"check.Dead":                      "true",
 	"check.Down":                      "true",
 	"check.MayHoldAPrimary":           "false",
 	"check.NeverFormed":               "true",

@@ -1,0 +1,38 @@
+package observed_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/shardwright/shardwright/internal/observed"
+)
+
+func TestOnlyALocalVolumeBelongsToOneHost(t *testing.T) {
+	in := func(key, values string) string { return "{key: " + key + ", operator: In, values: [" + values + "]}" }
+	term := func(key, values string) string { return "{matchExpressions: [" + in(key, values) + "]}" }
+	for name, tc := range map[string]struct {
+		terms, place string
+		host         *observed.Host
+	}{
+		"any host":         {"", "", nil},
+		"a host's name":    {term("kubernetes.io/hostname", "w1"), "the host w1", &observed.Host{Label: "kubernetes.io/hostname", Value: "w1"}},
+		"a driver's label": {term("topology.topolvm.io/node", "w1"), "the host w1", &observed.Host{Label: "topology.topolvm.io/node", Value: "w1"}},
+		"a Node's name":    {"{matchFields: [" + in("metadata.name", "w1") + "]}", "the host w1", &observed.Host{Value: "w1"}},
+		"a zone":           {term("topology.kubernetes.io/zone", "a"), "the hosts with topology.kubernetes.io/zone=a", nil},
+		"a pool":           {term("karpenter.sh/nodepool", "big"), "the hosts with karpenter.sh/nodepool=big", nil},
+		"replicated":       {term("kubernetes.io/hostname", "w1, w2"), "the hosts with kubernetes.io/hostname=w1,w2", nil},
+		"either of two":    {term("node", "w1") + ", " + term("node", "w2"), "the hosts with node=w1 or node=w2", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			var volume corev1.PersistentVolume
+			g.Expect(yaml.UnmarshalStrict([]byte("spec: {nodeAffinity: {required: {nodeSelectorTerms: ["+tc.terms+"]}}}"), &volume)).To(Succeed())
+			place, host := observed.Place(&volume)
+			g.Expect(place).To(Equal(tc.place))
+			g.Expect(host).To(Equal(tc.host))
+		})
+	}
+}
