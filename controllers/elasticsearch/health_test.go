@@ -109,7 +109,7 @@ func TestYellowDuringARestartRaisesNoWarning(t *testing.T) {
 }
 
 func TestRedIsExplained(t *testing.T) {
-	const explained = "ealth is red: 1 primary shard is not active, and 1 shard copy is unassigned. The primary of shard 0 of index logs is unassigned: it says no"
+	const explained = "ealth is red: 1 primary shard is not active; in all, 1 shard copy is unassigned. The primary of shard 0 of index logs is unassigned: it says no"
 	w := watch(t)
 	w.Expect(w.see(unplaced(sound("8.19.0").RemovePod("d-1"), esstate.NoValidCopy))).To(ConsistOf(v1.ReasonHealthRed))
 	w.Expect(w.es.Status.Phase).To(Equal(v1.PhaseDegraded))

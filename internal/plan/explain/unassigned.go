@@ -91,18 +91,28 @@ func countInactive(c *model.Cluster) string {
 			}
 		}
 	}
-	var counts []string
-	add := func(count int, one, many string) {
-		if count == 1 {
-			counts = append(counts, "1 "+one)
-		} else if count > 1 {
-			counts = append(counts, fmt.Sprint(count, " ", many))
-		}
+	var copies []string
+	if count := c.ES.Inactive.Unassigned; count > 0 {
+		copies = append(copies, counted(count, "shard copy is", "shard copies are")+" unassigned")
 	}
-	add(primaries, "primary shard is not active", "primary shards are not active")
-	add(c.ES.Inactive.Unassigned, "shard copy is unassigned", "shard copies are unassigned")
-	add(c.ES.Inactive.Initializing, "shard copy is recovering", "shard copies are recovering")
-	return fmt.Sprintf("health is %s: %s", c.ES.Health, cmp.Or(strings.Join(counts, ", and "), "some shard is not active"))
+	if count := c.ES.Inactive.Initializing; count > 0 {
+		copies = append(copies, counted(count, "shard copy is", "shard copies are")+" recovering")
+	}
+	text := strings.Join(copies, " and ")
+	if primaries > 0 {
+		if text != "" {
+			text = "; in all, " + text
+		}
+		text = counted(primaries, "primary shard is", "primary shards are") + " not active" + text
+	}
+	return fmt.Sprintf("health is %s: %s", c.ES.Health, cmp.Or(text, "some shard is not active"))
+}
+
+func counted(count int, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(count, " ", many)
 }
 
 func copyName(s esstate.Shard) string {
