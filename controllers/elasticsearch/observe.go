@@ -48,7 +48,7 @@ func (p *pass) Observe(ctx context.Context, fresh bool) (*model.Observation, err
 	o := &model.Observation{Now: time.Now(), Ledger: p.es.Status.Orchestration, ClusterUUID: p.es.Status.ClusterUUID}
 	for _, observe := range []func(context.Context, reader, *model.Observation) error{
 		p.observeNodeSets, p.observeDiscovery, p.observePDBs, p.observeStatefulSets, p.observePods, p.observeClaims,
-		p.observeUpgradeSnapshot, p.findPodProblems, p.findTies, p.confirmUnchanged,
+		p.observeUpgradeSnapshot, p.findPodProblems, p.findTies, p.findDefaultClass, p.confirmUnchanged,
 	} {
 		if err := observe(ctx, from, o); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,10 +15,28 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=get
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list
+// +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list
+
+// findDefaultClass tells the planner which class a changed claim template stands for if it names none.
+func (p *pass) findDefaultClass(ctx context.Context, _ reader, o *model.Observation) error {
+	if !slices.ContainsFunc(o.Desired.Sets, func(set desired.Set) bool {
+		granted := o.Ledger.Set(set.Name)
+		return granted != nil && !v1.SameClaims(granted.Claims, set.Claims)
+	}) {
+		return nil
+	}
+	var classes storagev1.StorageClassList
+	if err := p.Live.List(ctx, &classes); err != nil {
+		return fmt.Errorf("reading the storage classes: %w", err)
+	}
+	o.DefaultClass = observed.DefaultClass(classes.Items)
+	return nil
+}
 
 // findTies says where the volumes are of the pods that cannot be scheduled, and whether they still exist. That is rare,
 // so it asks the API server. A question that fails leaves the claim as it is: only an answer can show that a volume is lost.

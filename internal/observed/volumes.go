@@ -1,12 +1,14 @@
 package observed
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 )
 
 // Host names the one Kubernetes node that can mount a volume, by the value of a label. Without a Label it is the node's name.
@@ -43,4 +45,18 @@ func Place(volume *corev1.PersistentVolume) (place string, host *Host) {
 		return "the hosts that its volume selects", nil
 	}
 	return "the hosts with " + strings.Join(places, " or "), nil
+}
+
+// DefaultClass is the class that a claim gets if it names none, or empty. Of several defaults, Kubernetes takes the newest.
+func DefaultClass(classes []storagev1.StorageClass) string {
+	defaults := slices.DeleteFunc(slices.Clone(classes), func(class storagev1.StorageClass) bool {
+		return class.Annotations["storageclass.kubernetes.io/is-default-class"] != "true" &&
+			class.Annotations["storageclass.beta.kubernetes.io/is-default-class"] != "true"
+	})
+	if len(defaults) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(defaults, func(a, b storagev1.StorageClass) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(b.Name, a.Name))
+	}).Name
 }

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/shardwright/shardwright/internal/observed"
@@ -35,4 +36,16 @@ func TestOnlyALocalVolumeBelongsToOneHost(t *testing.T) {
 			g.Expect(host).To(Equal(tc.host))
 		})
 	}
+}
+
+func TestTheNewestDefaultClassCounts(t *testing.T) {
+	g := NewWithT(t)
+	var classes []storagev1.StorageClass
+	g.Expect(yaml.Unmarshal([]byte(`
+- metadata: {name: plain, creationTimestamp: "2030-01-03T00:00:00Z"}
+- metadata: {name: new, creationTimestamp: "2030-01-02T00:00:00Z", annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+- metadata: {name: old, creationTimestamp: "2030-01-01T00:00:00Z", annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+`), &classes)).To(Succeed())
+	g.Expect(observed.DefaultClass(classes)).To(Equal("new"))
+	g.Expect(observed.DefaultClass(classes[:1])).To(BeEmpty())
 }

@@ -84,10 +84,11 @@ func (e *elastic) outlives(p *pod) bool {
 		return true
 	}
 	others := slices.DeleteFunc(slices.Clone(e.members), func(m *process) bool {
-		return !m.master || m.dead || m.disk == p.disk || e.kube.claim(m.name).Terminating || e.monitor.isLeaving(m)
+		c := e.kube.claim(m.name)
+		return !m.master || m.dead || m.disk == p.disk || c == nil || c.Terminating || e.monitor.isLeaving(m)
 	})
-	if e.zen1 {
-		return len(others) >= 2 && len(others) >= max(e.number(settingMinimum), int(only(e.kube.discovery.live()).MinimumMasters))
+	if discovery := only(e.kube.discovery.live()); e.zen1 {
+		return discovery != nil && len(others) >= max(2, e.number(settingMinimum), int(discovery.MinimumMasters))
 	}
 	return majority(e.committed, others) && majority(e.accepted, others)
 }

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -62,6 +63,8 @@ type truth struct {
 	unplaced bool
 	// replaced counts the running pods, no members, that the operator has deleted since.
 	replaced int32
+	// decided is the ledger that was recorded on this observation, or nil.
+	decided *v1.Orchestration
 	// copying is whether a snapshot or a restore was running.
 	copying bool
 }
@@ -151,7 +154,7 @@ func (t *truth) surplus(granted *v1.SetGrant, ordinal int32) bool {
 		return true
 	}
 	set := t.desired.Set(granted.Name)
-	return set == nil || ordinal >= granted.Size || ordinal >= wantedSize(set, granted) || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
+	return set == nil || ordinal >= granted.Size || ordinal >= wantedSize(set, cmp.Or(t.decided.Set(granted.Name), granted)) || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
 }
 
 func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }
@@ -166,6 +169,7 @@ func (m *monitor) recorded(before, after *object) {
 			m.violate(ruleOneDecision, "%s has two intents", change.Node)
 		}
 	}
+	m.truth.decided = after.ledger
 	m.checkIdentity(before, after)
 	m.inFlight = slices.DeleteFunc(m.inFlight, m.ended)
 	m.abandon(after.ledger.Changes)

@@ -110,6 +110,8 @@ func (m *monitor) isLeaving(p *process) bool {
 func (m *monitor) claimDeleted(c *claim, o *object) {
 	set := o.ledger.Set(c.set)
 	switch {
+	case !c.filled() && c.disk.version.IsZero() && set != nil && (c.class != classOf(set.Claims) || c.Request > claimBytes(set.Claims)):
+		// It has never had a volume, and its template has changed.
 	case isBeingReplaced(o.ledger, c.Node):
 		m.volumeReplaced(c, o.ledger)
 	case m.truth.desired.RetainClaims && c.filled():

@@ -58,15 +58,38 @@ func (m *monitor) volumeReplaced(c *claim, ledger *v1.Orchestration) {
 		m.violate(rulePaused, "the claim of %s is deleted", c.Node)
 	case !c.replacementRequested && !differs && (!c.hostGone || t.desired.ReplaceLostAfter == nil):
 		m.violate(ruleClaimsAreKept, "the claim of %s is replaced although nothing asks for that", c.Node)
-	case !c.replacementRequested && !c.hostGone && c.filled() && !n.up():
+	case !c.replacementRequested && !c.hostGone && !n.up():
 		m.violate(ruleClaimsAreKept, "the claim of %s is replaced unasked while its node is down", c.Node)
 	}
 	m.checkVolumeExpendable(n, c, ledger)
 	if c.disk.givenUpAt = t.at; slices.Contains(t.desired.Overrides.AcceptDataLoss, c.Node) {
 		m.badLuckAt = m.now
 	}
-	if !n.up() && t.roles(set, c.ordinal).Master() {
-		m.begin(masterChange{slot: c.slot, kind: v1.ChangeReplace})
+	if t.roles(set, c.ordinal).Master() && set.OnLastGood().Template.Roles.Master() {
+		m.masterReplaced(n, c.slot, ledger)
+	}
+	// As with a leave, the budget is judged at the point of no return.
+	if n.up() {
+		m.checkTemplateProven(n, ledger)
+		m.stopped(n, ledger, true)
+	}
+}
+
+// masterReplaced counts a master as changing from the deletion of its claim until its successor joins. One that is dead
+// may be replaced meanwhile if the other is still a member, and so has yet to be disrupted.
+func (m *monitor) masterReplaced(n *nodeTruth, at slot, ledger *v1.Orchestration) {
+	change := masterChange{slot: at, kind: v1.ChangeReplace}
+	if n.up() {
+		change.replaced = n.UID
+	} else {
+		m.inFlight = slices.DeleteFunc(m.inFlight, func(c masterChange) bool {
+			other := m.truth.node(c.slot)
+			return c.kind == v1.ChangeReplace && other.up() && other.UID == c.replaced
+		})
+	}
+	m.begin(change)
+	if n.up() && m.truth.zen1 {
+		m.checkMajority(n, m.masters(ledger)-1)
 	}
 }
 
@@ -80,6 +103,8 @@ func (m *monitor) checkVolumeExpendable(n *nodeTruth, c *claim, ledger *v1.Orche
 		m.violate(ruleDataIsKept, "the volume of %s is replaced: excluded %t, holding shards %t", c.Node, n.excluded, n.holding)
 	case t.unplaced && c.disk.files != 0 && !accepted:
 		m.violate(ruleDataIsKept, "the volume of %s is replaced while some data may be nowhere else", c.Node)
+	case ledger.Zen1 && !n.up():
+		// Half-way from 6.8 there can be voters, but no voting exclusions yet. The elected master shows that the others are a majority.
 	case slices.Contains(t.committed, c.disk.id) || slices.Contains(t.accepted, c.disk.id):
 		m.violate(ruleQuorum, "the volume of %s is replaced while it is in the voting configuration", c.Node)
 	case t.roles(ledger.Set(c.set), c.ordinal).Master() && m.masters(ledger) <= 1:
@@ -90,16 +115,9 @@ func (m *monitor) checkVolumeExpendable(n *nodeTruth, c *claim, ledger *v1.Orche
 // replacedPodDeleted judges the deletion of a pod whose claim has been deleted, and whose volume therefore goes with it.
 func (m *monitor) replacedPodDeleted(n *nodeTruth, ledger *v1.Orchestration) {
 	m.checkVolumeExpendable(n, m.truth.claim(n.slot), ledger)
-	if !n.up() {
-		return
+	if n.up() && n.Roles.Master() && m.truth.zen1 {
+		m.checkMajority(n, m.masters(ledger)-1)
 	}
-	if n.Roles.Master() {
-		m.begin(masterChange{n.slot, v1.ChangeReplace, n.UID})
-		if m.truth.zen1 {
-			m.checkMajority(n, m.masters(ledger)-1)
-		}
-	}
-	m.stopped(n, ledger, true)
 }
 
 // checkDiskTakesShardsBack judges the restart of a node that serves by its disk.

@@ -90,7 +90,7 @@ func (p *pass) Observe(_ context.Context, fresh bool) (*model.Observation, error
 		StatefulSets: make(map[string]model.StatefulSet, len(seen.statefulSets)),
 		Pods:         make([]model.Pod, len(seen.pods)),
 		Claims:       make([]model.Claim, len(seen.claims)),
-		Discovery:    seen.discovery, PDBs: pdbs,
+		Discovery:    seen.discovery, PDBs: pdbs, DefaultClass: defaultClass,
 	}
 	for _, n := range seen.nodeSets {
 		observation.NodeSets[n.set] = n.NodeSet

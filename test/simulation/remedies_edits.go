@@ -28,6 +28,8 @@ var editRemedies = []remedy{
 	{anyReason, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},
 	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
+	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
+		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable", repairAloneOrGoOn},
 }
 
 // correctSpec does what the messages of validation say, all in one edit, because admission refuses a spec that is half right.
@@ -207,4 +209,9 @@ func repairAlone(w *world, s stall) bool {
 		repairs = want.version != p.Version.String()
 	}
 	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.goTo(w.highestVersion()) }) || w.editForNow(w.keepAllSets))
+}
+
+func repairAloneOrGoOn(w *world, s stall) bool {
+	p := w.kube.pod(s.blanks[0])
+	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && raiseMaxUnavailable(w, s))
 }

@@ -45,8 +45,10 @@ func (w *world) shardsOf(s stall) []*shard {
 func fitReplicas(w *world, s stall) bool {
 	room := 0
 	for _, set := range w.kube.object().desiredWith(w.kube.nodeSets.live()).Sets {
-		for ordinal := range set.Size {
-			if w.suits(set.Template.Roles, w.shardsOf(s)[0]) && !slices.Contains(w.monitor.adminExcluded, slot{set.Name, ordinal}.String()) {
+		ledger := w.kube.object().ledger
+		for ordinal := range wantedSize(&set, ledger.Set(set.Name)) {
+			name := slot{set.Name, ordinal}.String()
+			if w.suits(set.Template.Roles, w.shardsOf(s)[0]) && !slices.Contains(w.monitor.adminExcluded, name) && !isBeingReplaced(ledger, name) {
 				room++
 			}
 		}

@@ -96,3 +96,13 @@ func ClaimsAllMade(c *model.Cluster, set *model.Set) *model.Hold {
 	}
 	return nil
 }
+
+// NoPodOnDeletedClaim holds a start from claims alone while a node that they no longer tell of may still be running.
+func NoPodOnDeletedClaim(c *model.Cluster) *model.Hold {
+	for _, pod := range c.Pods {
+		if claim := c.DataClaim(pod.Name); claim != nil && claim.Terminating && len(c.StatefulSets) == 0 {
+			return model.Wait(v1.ReasonApplying, "waiting for pod %s, whose claim has been deleted, to be gone", pod.Name)
+		}
+	}
+	return nil
+}

@@ -51,7 +51,7 @@ func minAvailable(c *model.Cluster, group []*model.Node) int32 {
 // would only hang every drain of a host, so they are evictable unless their data would go with the pod.
 func evictable(c *model.Cluster, n *model.Node) bool {
 	switch {
-	case !n.Joined() || n.ClaimDeleted() || n.Effects().LosesVolumes || (n.Pod.Ephemeral && ephemeralDataSurvives(c, "", []*model.Node{n}) != nil):
+	case !n.Joined() || n.ClaimDeleted() || (n.Pod.Ephemeral && ephemeralDataSurvives(c, "", []*model.Node{n}) != nil):
 		return false
 	case !n.Outdated() && !n.Set.HasLastGood() && c.StatefulSets[n.Set.Name].Revision != n.Pod.Revision:
 		return false // its trial has only just ended, and it would still come back on what may be an older version

@@ -15,7 +15,7 @@ func MayDrain(c *model.Cluster, n *model.Node, missing Shortfall, spare int32) *
 	// Without room for a replacement, a second drain could leave the shards of the first with nowhere to go.
 	secondDrain := n.Data() && c.Any(func(m *model.Node) bool { return m.Data() && m.Has(v1.ChangeLeave) })
 	switch {
-	case n.ReplacingAt(v1.StageDeleting), n.Has(v1.ChangeReplace) && n.VolumeLost():
+	case n.ReplacingAt(v1.StageDeleting), n.AwaitsNewVolumes() && n.VolumeLost():
 		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits until its old volumes have gone", n.Name)
 	case n.RestartUnderWay() && !n.HasPodProblem() && c.ChangeOpenFor(n) < model.JoinTimeout:
 		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.Name)

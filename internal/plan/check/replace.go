@@ -64,7 +64,7 @@ func NeedsExtraNode(c *model.Cluster, n *model.Node) bool {
 	return !n.Set.HasExtraNode()
 }
 
-// MayReplace lets a node's volumes go. It is asked before its claims are deleted, and again before its pod is.
+// MayReplace lets a replacement go past its drain, to the deletion of the node's claims.
 func MayReplace(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
 	what := n.Removal()
 	if hold := ClusterStateKnown(c, what); hold != nil {
@@ -92,16 +92,29 @@ func MayReplace(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold 
 // mayReplaceDeadMaster asks only that no other master is on its way in or out. The elected master shows that the
 // quorum and the cluster's state are safe without this one, and a demotion or an upgrade may be waiting for it.
 func mayReplaceDeadMaster(c *model.Cluster, what string, n *model.Node) *model.Hold {
-	if holder := LockHolder(c, n); holder != nil && holder.Changing() {
-		return LockFree(c, what, n)
+	inFlight := c.Find(func(m *model.Node) bool {
+		effects := m.Effects()
+		// A member whose claims have been deleted may be waiting for this very master, to have a quorum without itself.
+		waitsForIt := effects.LosesVolumes && m.Joined() && m.HasLivePod()
+		return m != n && m.Master() && (effects.HoldsLock || effects.HoldsLockAsMaster) && !waitsForIt && !c.RepairAwaitsUpgrade(m)
+	})
+	if inFlight != nil {
+		return awaitsTurn(what, inFlight)
 	}
 	return noMasterStarting(c, what, n)
 }
 
-// MayDeleteVolumes is MayReplace for a node that has been taken out of voting, if it is a master.
+// MayDeleteVolumes lets a replacement go on whose first claim has been deleted. The budget was judged then, as it is
+// at the commit of a leave, and any eviction would now take the volumes. So only data and votes are worth waiting for.
 func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
-	if hold := MayReplace(c, n, Shortfall{}); hold != nil || !n.Master() {
+	if hold := ClusterStateKnown(c, n.Removal()); hold != nil {
 		return hold
+	}
+	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil || !n.Master() {
+		return hold
+	}
+	if n.Joined() {
+		return cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n))
 	}
 	return quorum.Of(c).Withdrawn(n)
 }

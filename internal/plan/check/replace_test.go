@@ -117,3 +117,18 @@ func TestClaimTemplatesWaitForClaimsThatAreAboutToBeMade(t *testing.T) {
 	made.Holds("one has none yet", tiered().RemoveClaim("d-2"), v1.ReasonApplying, model.Time, "c-es-d-2 has its claims")
 	made.Holds("one is being replaced", tiered().Replacing("d-1", v1.StageDeleting), v1.ReasonApplying, model.Time, "c-es-d-1 has its claims")
 }
+
+func TestAClusterComesBackFromItsClaimsOnlyOnceNoPodRunsOnADeletedOne(t *testing.T) {
+	deleted := func() *plantest.Fixture {
+		return tiered().EditClaim("m-2", func(c *model.Claim) { c.Terminating = true }).Edit(func(o *model.Observation) { clear(o.StatefulSets) })
+	}
+	comeBack := plantest.Check(t, check.NoPodOnDeletedClaim)
+	comeBack.Holds("the pod is still there", deleted(), v1.ReasonApplying, model.Time, "c-es-m-2")
+	comeBack.Passes("it has gone", deleted().RemovePod("m-2"))
+}
+
+func TestAMasterWhoseClaimIsDeletedCannotTakeOverFromTheLastOther(t *testing.T) {
+	two := plantest.New("8.19.0", "a=1[master]", "b=1[master]", "d=1[data]").Leave("a-0", v1.StageDraining)
+	ofNode(t, "a-0", mayLeave(check.Shortfall{})).Holds("it has its vote", two.EditClaim("b-0", func(c *model.Claim) { c.Terminating = true }),
+		v1.ReasonQuorum, model.Votes, "no master to elect")
+}

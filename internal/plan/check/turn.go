@@ -30,8 +30,7 @@ func ClusterStateKnown(c *model.Cluster, what string) *model.Hold {
 func LockHolder(c *model.Cluster, except *model.Node) *model.Node {
 	return c.Find(func(n *model.Node) bool {
 		effects := n.Effects()
-		holds := effects.HoldsLock || (effects.HoldsLockAsMaster && n.Master()) || (effects.LosesVolumes && n.Stopping()) ||
-			(effects.HoldsLockWhileVoting && !quorum.OutOfVoting(c, n))
+		holds := effects.HoldsLock || (effects.HoldsLockAsMaster && n.Master()) || (effects.HoldsLockWhileVoting && !quorum.OutOfVoting(c, n))
 		return n != except && holds && !c.RepairAwaitsUpgrade(n)
 	})
 }
@@ -39,11 +38,15 @@ func LockHolder(c *model.Cluster, except *model.Node) *model.Node {
 // LockFree holds an action while some other node than the given one, which may be nil, has the disruption lock.
 func LockFree(c *model.Cluster, what string, except *model.Node) *model.Hold {
 	if holder := LockHolder(c, except); holder != nil {
-		change := strings.ToLower(string(holder.ChangeKind()))
-		if holder.Has(v1.ChangeReplace) {
-			change = "replacement"
-		}
-		return model.Wait(v1.ReasonAwaitingTurn, "%s waits its turn behind the %s of %s", what, change, holder.Name)
+		return awaitsTurn(what, holder)
 	}
 	return nil
+}
+
+func awaitsTurn(what string, holder *model.Node) *model.Hold {
+	change := strings.ToLower(string(holder.ChangeKind()))
+	if holder.Has(v1.ChangeReplace) {
+		change = "replacement"
+	}
+	return model.Wait(v1.ReasonAwaitingTurn, "%s waits its turn behind the %s of %s", what, change, holder.Name)
 }

@@ -16,7 +16,7 @@ func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil
 	case n.VolumeLost() && n.Claim != nil:
 		return volumeLost(c, n)
-	case n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining) && n.HasLastingPodProblem() && n.Set.Desired != nil:
+	case n.AwaitsNewVolumes() && n.HasLastingPodProblem() && n.Set.Desired != nil:
 		return n.Pod.Problem.About(n.Name).Need(model.OtherWork, "%s", n.Pod.Problem.Remedy) // It needs a person only if its replacement is held.
 	case n.Surplus() || n.TiedClaim() == nil || n.Claim == nil:
 		return nil
@@ -39,7 +39,7 @@ func volumeLost(c *model.Cluster, n *model.Node) *model.Hold {
 	}
 	hold := model.Wait(v1.ReasonVolumeLost, "%s cannot start, because %s. %s", n.Name, cause, costOfReplacing(c, n)).About(n.Name)
 	switch {
-	case n.Has(v1.ChangeReplace) && c.ES != nil:
+	case n.AwaitsNewVolumes() && c.ES != nil:
 		return hold // whatever holds its replacement says so
 	case awaitsReplacementAsLost(c, n):
 		hold.Message += fmt.Sprintf(". The operator replaces it at %s, or now if you run kubectl es replace %s", c.ReplacedAsLostAt(n).UTC().Format(time.RFC3339), n.Name)
@@ -54,7 +54,7 @@ func volumeLost(c *model.Cluster, n *model.Node) *model.Hold {
 
 // awaitsReplacementAsLost reports whether only time stands between a lost node and its replacement.
 func awaitsReplacementAsLost(c *model.Cluster, n *model.Node) bool {
-	return c.Desired.AllowsChanges() && n.Granted() && !n.Has(v1.ChangeReplace) && !c.ReplacedAsLostAt(n).IsZero() && c.ES != nil && c.ES.Health != v1.HealthRed
+	return c.Desired.AllowsChanges() && n.Granted() && !n.AwaitsNewVolumes() && !c.ReplacedAsLostAt(n).IsZero() && c.ES != nil && c.ES.Health != v1.HealthRed
 }
 
 // shardAtRisk is why a dead node's volume may hold the last copy of some shard, or nil.

@@ -124,6 +124,9 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}
 		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"
+	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds:
+		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first. " +
+			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable"
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"
 	}

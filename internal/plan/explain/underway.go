@@ -54,7 +54,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n):
 		return true
 	}
-	return n.RestartPending() || (n.Staying() && n.Unready() && !unreadyForLong(c, n))
+	return n.RestartPending() || n.ReplacingAt(v1.StageRejoining) || ((n.Staying() || n.TriesTemplate()) && n.Unready() && !unreadyForLong(c, n))
 }
 
 // endsByItself reports whether a hold is one for Elasticsearch to finish something.

@@ -20,6 +20,7 @@ type Cluster struct {
 	StatefulSets map[string]StatefulSet
 	Pods         []Pod
 	Claims       []Claim
+	DefaultClass string
 	// ObservedDiscovery is what the ConfigMap holds. The method Discovery gives what it should.
 	ObservedDiscovery *v1.Discovery
 	ObservedPDBs      *PDBs
@@ -43,7 +44,7 @@ func Read(o *Observation) *Cluster {
 	c := &Cluster{
 		Now: o.Now, Desired: o.Desired, NodeSets: o.NodeSets, StatefulSets: o.StatefulSets, Pods: o.Pods, Claims: o.Claims,
 		ObservedDiscovery: o.Discovery, ObservedPDBs: o.PDBs, UpgradeSnapshot: o.UpgradeSnapshot,
-		ES: o.ES, ESError: o.ESError, uuid: o.ClusterUUID,
+		DefaultClass: o.DefaultClass, ES: o.ES, ESError: o.ESError, uuid: o.ClusterUUID,
 	}
 	if o.Ledger != nil {
 		c.ledger, c.highest = *o.Ledger, esversion.Of(o.Ledger.HighestVersion)

@@ -18,8 +18,7 @@ type Effects struct {
 	MovesShards bool
 	// NoShards excludes the node from shard allocation, and NoVote from voting.
 	NoShards, NoVote bool
-	// LosesVolumes is for a node that stays granted, and whose claims are being deleted. It holds the lock from the
-	// moment that its pod is. Until then it may be waiting for some other change, which needs the lock itself.
+	// LosesVolumes is for a node that stays granted, and whose pod and claims may go at any moment.
 	LosesVolumes bool
 	// Committed is for a node that is no longer granted. Its pod may stop at any moment.
 	Committed bool
@@ -42,7 +41,7 @@ var effectsOf = map[kindAndStage]Effects{
 	{v1.ChangeLeave, v1.StageReleasing}:     {Committed: true, Gone: true},
 	{v1.ChangeReplace, v1.StageDraining}:    {NoShards: true, MovesShards: true},
 	{v1.ChangeReplace, v1.StageWithdrawing}: {HoldsLock: true, NoShards: true, NoVote: true},
-	{v1.ChangeReplace, v1.StageDeleting}:    {NoShards: true, MovesShards: true, NoVote: true, LosesVolumes: true},
+	{v1.ChangeReplace, v1.StageDeleting}:    {HoldsLock: true, NoShards: true, MovesShards: true, NoVote: true, LosesVolumes: true},
 	{v1.ChangeReplace, v1.StageRejoining}:   {HoldsLockAsMaster: true, ExpectedToJoin: true},
 	{v1.ChangeDemote, ""}:                   {HoldsLockWhileVoting: true, NoVote: true},
 }

@@ -52,8 +52,8 @@ func (n *Node) Running() bool { return n.Pod != nil && n.Pod.Running && !n.Pod.T
 // Joined reports whether this very pod is running and is a member of the cluster.
 func (n *Node) Joined() bool { return n.Member != nil && n.Running() && n.Member.PodUID == n.Pod.UID }
 
-// Stopping reports whether the node is no longer a running member, or this plan deletes its pod.
-func (n *Node) Stopping() bool { return !n.Joined() || n.deleted }
+// HasLivePod reports whether the node has a pod that has not been deleted, by this plan or before.
+func (n *Node) HasLivePod() bool { return n.Pod != nil && !n.Pod.Terminating && !n.deleted }
 
 // Unready reports whether the node is a member whose pod serves no clients.
 func (n *Node) Unready() bool { return n.Joined() && !n.Pod.Ready }

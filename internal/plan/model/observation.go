@@ -26,6 +26,8 @@ type Observation struct {
 	Pods         []Pod
 	// Claims holds those with this cluster's label, and any other that a desired node would mount.
 	Claims []Claim
+	// DefaultClass is Kubernetes' default storage class. It is looked up only while claim templates change, and may be empty.
+	DefaultClass string
 	// Discovery is the content of the discovery ConfigMap, or nil without one.
 	Discovery *v1.Discovery
 	// PDBs is the operator's own disruption budgets, or nil without them.

@@ -15,6 +15,11 @@ import (
 // ReplacementRequested reports whether a user has asked for the node to be replaced.
 func (n *Node) ReplacementRequested() bool { return n.Claim != nil && n.Claim.ReplacementRequested }
 
+// AwaitsNewVolumes reports whether the node has an open replacement, and still has its old volumes.
+func (n *Node) AwaitsNewVolumes() bool {
+	return n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining)
+}
+
 // ClaimDeleted reports whether the node's data claim has been deleted. Kubernetes keeps its volume only until the pod goes.
 func (n *Node) ClaimDeleted() bool { return n.Claim != nil && n.Claim.Terminating }
 
@@ -28,7 +33,8 @@ func (n *Node) VolumesOutdated() bool { return slices.ContainsFunc(n.claims, n.S
 
 // DueForReplacement reports whether the node stays, and a user or the spec has asked for its replacement.
 func (n *Node) DueForReplacement() bool {
-	return n.Staying() && (n.ReplacementRequested() || n.VolumesOutdated())
+	// While the spec asks for other claim templates again, the new volumes would be outdated too.
+	return n.Staying() && (n.ReplacementRequested() || (n.VolumesOutdated() && n.Set.HasDesiredClaims()))
 }
 
 // TiedClaim is the claim that keeps the node's pod from other hosts, or nil. One that is lost comes first.

@@ -72,7 +72,7 @@ func (n *Node) OnLastGood() bool {
 
 // HasGrantedTemplate reports whether the node has a pod of the granted template that is not on its way out.
 func (n *Node) HasGrantedTemplate() bool {
-	return n.Pod != nil && !n.Pod.Terminating && !n.deleted && !n.Outdated()
+	return n.HasLivePod() && !n.Outdated()
 }
 
 // Serves reports whether the node is a member whose pod is ready.

@@ -24,26 +24,23 @@ func outdatedClaims(c *model.Cluster, set *model.Set) (outdated []types.UID) {
 	}
 	for i := range c.Claims {
 		claim := &c.Claims[i]
-		if of, _ := c.ParseNodeName(claim.Node); of == set.Name && set.HasClaimTemplate(claim.Template) && isOutdated(set, claim) {
+		if of, _ := c.ParseNodeName(claim.Node); of == set.Name && set.HasClaimTemplate(claim.Template) && isOutdated(c, set, claim) {
 			outdated = append(outdated, claim.UID)
 		}
 	}
 	return outdated
 }
 
-func isOutdated(set *model.Set, claim *model.Claim) bool {
+func isOutdated(c *model.Cluster, set *model.Set, claim *model.Claim) bool {
 	have, want := templatesOf(set, claim.Template)
 	was, newClass := set.ClaimOutdated(claim), changesClass(set, claim.Template)
-	switch class := want.Spec.StorageClassName; {
+	switch {
 	case !newClass && sizeOf(have) == sizeOf(want):
 		return was
 	case (was || shrinks(set, claim.Template)) && claim.Request > sizeOf(want):
 		return true
-	case class != nil:
-		return (was || newClass) && claim.Class != *class
 	}
-	// The name of the default class is not known, so only the class that is given up can be told from it.
-	return newClass && claim.Class == *have.Spec.StorageClassName
+	return (was || newClass) && claim.Class != ptr.Deref(want.Spec.StorageClassName, c.DefaultClass)
 }
 
 // replacesClaims reports whether the spec's claim templates can make claims outdated.
@@ -62,4 +59,18 @@ func shrinks(set *model.Set, template string) bool {
 	}
 	have, want := templatesOf(set, template)
 	return sizeOf(want) < sizeOf(have)
+}
+
+// deleteUnusedClaims deletes the outdated claims that never got a volume, as after a mistyped storage class. That takes
+// no replacement and no master: they hold nothing, and Kubernetes makes a missing claim again for a pod that is Pending.
+func deleteUnusedClaims(tx *model.Tx, set *model.Set) {
+	c := tx.Cluster()
+	if !set.HasDesiredClaims() || !c.InSync(set) {
+		return
+	}
+	for i := range c.Claims {
+		if claim := &c.Claims[i]; claim.NeverUsed() && set.ClaimOutdated(claim) {
+			tx.DeleteClaim(claim)
+		}
+	}
 }

@@ -21,6 +21,9 @@ func rebuildLedger(tx *model.Tx) *model.Hold {
 		}
 		return model.Wait(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", c.Claims[i].Name)
 	}
+	if hold := check.NoPodOnDeletedClaim(c); hold != nil {
+		return hold
+	}
 	claims, hold := claimsInUse(tx)
 	if hold != nil {
 		return hold

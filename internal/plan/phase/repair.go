@@ -14,7 +14,7 @@ func Repair(tx *model.Tx) {
 	repairRefused(tx)
 	var replaced int32
 	for _, n := range c.Nodes() {
-		if !n.Granted() || n.Pod == nil || n.Pod.Terminating || (!n.DueForRestart() && !n.Stray()) || !check.Down(c, n) {
+		if !n.Granted() || !n.HasLivePod() || (!n.DueForRestart() && !n.Stray()) || !check.Down(c, n) {
 			continue
 		}
 		getsGranted := !n.Set.HasLastGood() || (n.HasGrantedTemplate() && n.TriesTemplate()) || (n.Outdated() && needsNewTemplate(c, n) && check.MayTryAsRepair(c, n) == nil)

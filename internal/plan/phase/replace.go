@@ -18,13 +18,12 @@ func ChooseReplacements(tx *model.Tx) {
 	c := tx.Cluster()
 	otherChange := check.NoOtherChange(c)
 	for _, n := range c.Nodes() {
-		open, cause := n.Has(v1.ChangeReplace), urgentCause(c, n)
-		switch {
+		switch cause := urgentCause(c, n); {
 		case n.ReplacingAt(v1.StageDeleting) && n.PastWithdrawing():
-		case cause != "" && (!open || n.ReplacingAt(v1.StageRejoining)):
+		case cause != "" && !n.AwaitsNewVolumes():
 			tx.OpenReplacement(n)
 			tx.Announce(v1.ReasonReplacing, "%s is to be replaced, because %s", n.Name, cause)
-		case !open || cause != "" || n.PastWithdrawing():
+		case cause != "" || !n.AwaitsNewVolumes():
 		case !n.DueForReplacement() || otherChange != nil || check.Dead(c, n):
 			tx.CloseChange(n)
 			tx.Announce(v1.ReasonReplacing, "the replacement of %s has been called off, and it keeps its volumes", n.Name)
@@ -51,8 +50,6 @@ func urgentCause(c *model.Cluster, n *model.Node) string {
 	case !check.Dead(c, n):
 	case n.ReplacementRequested():
 		return "it is down and its claim has the annotation " + v1.AnnotationReplace
-	case n.VolumesOutdated() && n.NeverHadDisk():
-		return "it has never had a volume and its claim template has changed"
 	case !lostAt.IsZero() && !c.Now.Before(lostAt) && c.ES.Health != v1.HealthRed:
 		return "its volume is lost and spec.replaceLostNodes.after has passed"
 	}

@@ -22,12 +22,15 @@ func ChangeVolumes(tx *model.Tx) {
 		}
 		outdated, followed := outdatedClaims(c, set), true
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
+			// A node that is about to be replaced gets the new templates that way, even where its claims could not follow.
+			replaced := n.AwaitsNewVolumes() || (n.ReplacementRequested() && grownSize(set) == 0)
 			for _, claim := range n.Claims() {
-				if !claim.Terminating && !slices.Contains(outdated, claim.UID) && (!editClaim(tx, set, claim) || !growClaim(tx, set, claim)) {
+				if !replaced && !claim.Terminating && !slices.Contains(outdated, claim.UID) && (!editClaim(tx, set, claim) || !growClaim(tx, set, claim)) {
 					followed = false
 				}
 			}
 		}
+		deleteUnusedClaims(tx, set)
 		switch {
 		case set.HasDesiredClaims():
 			tx.SetOutdatedClaims(set, outdated)

@@ -21,9 +21,9 @@ func Votes(c *model.Cluster, n *model.Node) bool {
 // Electable reports whether a node could be elected now.
 func Electable(c *model.Cluster, n *model.Node) bool { return Votes(c, n) && n.Roles().Electable() }
 
-// OtherElectable reports whether some other node could be elected now.
+// OtherElectable reports whether some other node could be elected now, and would keep the cluster's state through a restart.
 func OtherElectable(c *model.Cluster, n *model.Node) bool {
-	return c.Any(func(m *model.Node) bool { return m != n && Electable(c, m) })
+	return c.Any(func(m *model.Node) bool { return m != n && Electable(c, m) && !m.ClaimDeleted() })
 }
 
 // FewMasters reports whether the cluster cannot lose a master and keep its quorum, by its very size.

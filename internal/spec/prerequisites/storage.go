@@ -16,6 +16,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/observed"
 	"github.com/shardwright/shardwright/internal/plan/preview"
 	"github.com/shardwright/shardwright/internal/spec/desired"
 )
@@ -77,7 +78,7 @@ func (s storage) missingClass(set *desired.Set, template v1.ClaimTemplate) strin
 	const consequence = "so new pods will stay Pending unless matching volumes were made by hand"
 	switch class := template.Spec.StorageClassName; {
 	case !needsVolume:
-	case class == nil && !slices.ContainsFunc(s.classes, isDefault):
+	case class == nil && observed.DefaultClass(s.classes) == "":
 		return fmt.Sprintf("the claim %s names no storage class and Kubernetes has no default one, %s", template.Name, consequence)
 	case class != nil && *class != "" && s.class(*class) == nil:
 		return fmt.Sprintf("the storage class %.253s of the claim %s does not exist, %s", *class, template.Name, consequence)
@@ -90,11 +91,6 @@ func (s storage) changesClass(set *desired.Set, template v1.ClaimTemplate) bool 
 	return granted != nil && slices.ContainsFunc(granted.Claims, func(t v1.ClaimTemplate) bool {
 		return t.Name == template.Name && !ptr.Equal(t.Spec.StorageClassName, template.Spec.StorageClassName)
 	})
-}
-
-func isDefault(class storagev1.StorageClass) bool {
-	return class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
-		class.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
 }
 
 func (s storage) class(name string) *storagev1.StorageClass {

@@ -13,7 +13,7 @@ import (
 var guardPackages = []string{"check", "policy", "quorum"}
 
 // notGuards return a hold, but only word the objection of their caller.
-var notGuards = []string{"check.leftByAnotherCluster"}
+var notGuards = []string{"check.awaitsTurn", "check.leftByAnotherCluster"}
 
 // predicates are the guards that answer yes or no, each with the answer that lets anything through.
 var predicates = map[string]string{
