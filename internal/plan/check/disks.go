@@ -25,6 +25,13 @@ func takesShardsBack(c *model.Cluster, what string, batch []*model.Node) *model.
 	return nil
 }
 
+// ShortOfDisk reports whether some shard may be waiting for a disk with more room.
+func ShortOfDisk(c *model.Cluster) bool {
+	return c.ES != nil && c.Any(func(n *model.Node) bool {
+		return c.ES.Disks[n.Name].Passed != esstate.BelowWatermarks || (c.RoutingKnown() && c.ES.Routing.Stuck[n.Name].Decider == "disk_threshold")
+	})
+}
+
 // DiskRemedy says how to make room for shards. A volume that is waiting to be replaced is not grown.
 func DiskRemedy(c *model.Cluster) string {
 	if c.Any((*model.Node).VolumesOutdated) {

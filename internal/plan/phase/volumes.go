@@ -22,8 +22,9 @@ func ChangeVolumes(tx *model.Tx) {
 		}
 		outdated, followed := outdatedClaims(c, set), true
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
-			// A node that is about to be replaced gets the new templates that way, even where its claims could not follow.
-			replaced := n.AwaitsNewVolumes() || (n.ReplacementRequested() && grownSize(set) == 0)
+			// A node that is to be replaced gets the new templates that way, even where its claims could not follow.
+			// Its old volume grows all the same if the room is needed until then.
+			replaced := (n.AwaitsNewVolumes() || n.ReplacementRequested()) && grownSize(set) == 0 && !check.ShortOfDisk(c)
 			for _, claim := range n.Claims() {
 				if !replaced && !claim.Terminating && !slices.Contains(outdated, claim.UID) && (!editClaim(tx, set, claim) || !growClaim(tx, set, claim)) {
 					followed = false
