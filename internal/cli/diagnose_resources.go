@@ -64,19 +64,18 @@ func (d *diagnosis) gatherResources(ctx context.Context) {
 func (d *diagnosis) gatherClusterScoped(ctx context.Context, plural string, wanted map[string]bool) {
 	delete(wanted, "")
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if apierrors.IsForbidden(d.gatherOne(ctx, corev1.SchemeGroupVersion.WithResource(plural), metav1.NamespaceNone, name)) {
+		if forbidden := d.gatherOne(ctx, corev1.SchemeGroupVersion.WithResource(plural), metav1.NamespaceNone, name); forbidden {
 			return
 		}
 	}
 }
 
-// gatherOne returns the error that it has noted.
-func (d *diagnosis) gatherOne(ctx context.Context, resource schema.GroupVersionResource, namespace, name string) error {
+func (d *diagnosis) gatherOne(ctx context.Context, resource schema.GroupVersionResource, namespace, name string) (forbidden bool) {
 	object, err := d.client.Resource(resource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
 	if d.fetched(resource.Resource+"/"+name, err) {
 		d.keep(resource, object)
 	}
-	return err
+	return apierrors.IsForbidden(err)
 }
 
 func (d *diagnosis) fetchList(ctx context.Context, resource schema.GroupVersionResource, options metav1.ListOptions) []unstructured.Unstructured {
