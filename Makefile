@@ -64,7 +64,7 @@ guards: ## Remove each guard of the planner in turn, and name the test that then
 	go run ./test/simulation/guards
 
 .PHONY: e2e
-e2e: image-archive ## Run the end-to-end suite. Takes E2E_RUN, E2E_VERSIONS and E2E_KUBECONFIG.
+e2e: image-archive bin/chart bin/helm ## Run the end-to-end suite. Takes E2E_RUN, E2E_VERSIONS and E2E_KUBECONFIG.
 	@hack/e2e.sh
 
 .PHONY: bench
@@ -96,7 +96,7 @@ verify-api: ## Fail if the exported Go API of the last release no longer holds.
 	@hack/verify-api.sh
 
 .PHONY: verify
-verify: verify-generated vet lint verify-alerts verify-api ## Check generated files, go.mod, formatting, lint, the alert rules and the Go API.
+verify: verify-generated vet lint verify-alerts verify-chart verify-api ## Check generated files, go.mod, formatting, lint, the alert rules, the chart and the Go API.
 	go mod tidy -diff
 
 ##@ Build
@@ -143,6 +143,7 @@ undeploy: ## Remove the operator. Its CRDs and namespace stay, and so do all Ela
 sandbox-deploy: image-archive ## Rebuild the operator and restart it in the running sandbox.
 	@hack/sandbox-deploy.sh
 
+-include hack/chart/chart.mk
 -include hack/bundle/bundle.mk
 
 # Phony, because tool.sh knows whether the link is to the pinned version and make does not.

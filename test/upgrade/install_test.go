@@ -59,8 +59,8 @@ func TestDefaultInstallation(t *testing.T) {
 		}
 		kubectl(g, "", "create", "serviceaccount", "scraper", "--namespace", names.OperatorNamespace)
 		kubectl(g, "", "create", "clusterrolebinding", "scraper", "--clusterrole=shardwright-metrics-reader", "--serviceaccount=shardwright-system:scraper")
-		g.Eventually(scrape).WithArguments(token(g, "scraper")).Should(Equal(http.StatusOK))
-		g.Expect(scrape(token(g, operatorName))).To(Equal(http.StatusForbidden))
+		g.Eventually(scrape).WithArguments(operator.token(g, "scraper")).Should(Equal(http.StatusOK))
+		g.Expect(scrape(operator.token(g, operatorName))).To(Equal(http.StatusForbidden))
 		g.Expect(scrape("no-token")).To(Equal(http.StatusUnauthorized))
 		g.Expect(scrape("")).To(Equal(http.StatusUnauthorized))
 	})

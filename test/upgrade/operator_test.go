@@ -39,49 +39,57 @@ patches:
   patch: '- {op: add, path: /spec/conversion/webhook/clientConfig/service/port, value: %[2]d}'
 `
 
-// installation is a directory of config/, applied.
+// installation is a directory of config/ or a chart, applied.
 type installation struct {
 	t                                   *testing.T
-	dir                                 string
+	dir, namespace                      string
 	webhookPort, metricsPort, probePort int
+}
+
+func newInstallation(t *testing.T, namespace string) *installation {
+	g := NewWithT(t)
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	g.Expect(err).NotTo(HaveOccurred())
+	return &installation{t: t, dir: dir, namespace: namespace, webhookPort: freePort(g), metricsPort: freePort(g), probePort: freePort(g)}
 }
 
 // install applies a directory of config/, on the client side, until the test ends.
 func install(t *testing.T, config string) *installation {
 	g := NewWithT(t)
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	in := newInstallation(t, names.OperatorNamespace)
+	base, err := filepath.Rel(in.dir, envtest.Path(config))
 	g.Expect(err).NotTo(HaveOccurred())
-	base, err := filepath.Rel(dir, envtest.Path(config))
-	g.Expect(err).NotTo(HaveOccurred())
-	in := &installation{t: t, dir: dir, webhookPort: freePort(g), metricsPort: freePort(g), probePort: freePort(g)}
-	g.Expect(os.WriteFile(filepath.Join(dir, "kustomization.yaml"), fmt.Appendf(nil, toLoopback, base, in.webhookPort), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(filepath.Join(in.dir, "kustomization.yaml"), fmt.Appendf(nil, toLoopback, base, in.webhookPort), 0o600)).To(Succeed())
 
-	g.Expect(kubectl(g, "", "apply", "--kustomize", dir)).NotTo(ContainSubstring("PodSecurity"))
+	g.Expect(kubectl(g, "", "apply", "--kustomize", in.dir)).NotTo(ContainSubstring("PodSecurity"))
 	kubectl(g, "", "wait", "crd", "--all", "--for=condition=Established")
-	t.Cleanup(func() {
-		// Without an operator there is no conversion, which the deletion of old objects would need.
-		kubectl(g, "", "patch", "crd", names.ElasticsearchCRD, "--type=merge", "--patch", `{"spec": {"conversion": null}}`)
-		kubectl(g, "", "delete", "--all-namespaces", "--selector=app.kubernetes.io/name=shardwright",
-			"crd,validatingwebhookconfigurations,clusterrolebindings,deployments,secrets")
-		kubectl(g, "", "delete", "lease", names.LeaderLease, "--namespace", names.OperatorNamespace, "--ignore-not-found")
-	})
+	t.Cleanup(func() { removeOperator(g) })
 	return in
+}
+
+// removeOperator deletes the CRDs too, so that the next test starts without any.
+func removeOperator(g Gomega) {
+	// Without an operator there is no conversion, which the deletion of old objects would need.
+	kubectl(g, "", "patch", "crd", names.ElasticsearchCRD, "--type=merge", "--patch", `{"spec": {"conversion": null}}`)
+	kubectl(g, "", "delete", "--all-namespaces", "--selector=app.kubernetes.io/name=shardwright",
+		"crd,validatingwebhookconfigurations,clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts,services,deployments,secrets")
+	kubectl(g, "", "delete", "lease", names.LeaderLease, "--namespace", names.OperatorNamespace, "--ignore-not-found")
 }
 
 // start runs the manager as the Deployment would, and returns once it is ready.
 func (in *installation) start() (stop func(os.Signal)) {
 	g := NewWithT(in.t)
 	deployment := &appsv1.Deployment{}
-	g.Expect(env.Client.Get(context.Background(), client.ObjectKey{Namespace: names.OperatorNamespace, Name: operatorName}, deployment)).To(Succeed())
+	g.Expect(env.Client.Get(context.Background(), client.ObjectKey{Namespace: in.namespace, Name: operatorName}, deployment)).To(Succeed())
 	kubeconfig := filepath.Join(in.dir, "kubeconfig")
 	g.Expect(clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: env.Config.Host, CertificateAuthorityData: env.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: token(g, deployment.Spec.Template.Spec.ServiceAccountName)}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: in.token(g, deployment.Spec.Template.Spec.ServiceAccountName)}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test"}},
 		CurrentContext: "test",
 	}, kubeconfig)).To(Succeed())
 
-	stop = runManager(in.t, append(deployment.Spec.Template.Spec.Containers[0].Args, "--kubeconfig="+kubeconfig,
+	stop = runManager(in.t, append(deployment.Spec.Template.Spec.Containers[0].Args, "--kubeconfig="+kubeconfig, "--operator-namespace="+in.namespace,
 		"--webhook-bind-address="+loopback(in.webhookPort), "--metrics-bind-address="+loopback(in.metricsPort),
 		"--health-probe-bind-address="+loopback(in.probePort))...)
 	g.Eventually(func() (int, error) {
@@ -121,8 +129,8 @@ func runManager(t *testing.T, args ...string) (stop func(os.Signal)) {
 	return stop
 }
 
-func token(g Gomega, account string) string {
-	return strings.TrimSpace(kubectl(g, "", "create", "token", account, "--namespace", names.OperatorNamespace))
+func (in *installation) token(g Gomega, account string) string {
+	return strings.TrimSpace(kubectl(g, "", "create", "token", account, "--namespace", in.namespace))
 }
 
 func get(c *http.Client, url, token string) (code int, body string, err error) {
