@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -17,7 +18,8 @@ func (s *SetGrant) SameEntry(o *SetGrant) bool {
 // Equal reports whether two grants are the same in every field.
 func (g *Grant) Equal(o *Grant) bool {
 	return g.Sequence == o.Sequence && g.Size == o.Size && g.Revision == o.Revision &&
-		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims) && slices.Equal(g.OutdatedClaims, o.OutdatedClaims) && g.LastGood.equal(o.LastGood)
+		g.Template.Equal(&o.Template) && SameClaims(g.Claims, o.Claims) && slices.Equal(g.OutdatedClaims, o.OutdatedClaims) &&
+		maps.Equal(g.SizesBefore, o.SizesBefore) && g.LastGood.equal(o.LastGood)
 }
 
 func (l *LastGood) equal(o *LastGood) bool {

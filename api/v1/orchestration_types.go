@@ -113,6 +113,8 @@ type Grant struct {
 	Claims []ClaimTemplate `json:"claims,omitempty"`
 	// OutdatedClaims are to be replaced, because their templates now have another storage class or a smaller size.
 	OutdatedClaims []types.UID `json:"outdatedClaims,omitempty"`
+	// SizesBefore gives, by the name of the template, its size in bytes when the first of those became outdated.
+	SizesBefore map[string]int64 `json:"sizesBefore,omitempty"`
 	// LastGood is what lost pods come back on while the template is on trial.
 	LastGood *LastGood `json:"lastGood,omitempty"`
 }

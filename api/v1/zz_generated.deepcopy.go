@@ -1021,6 +1021,13 @@ func (in *Grant) DeepCopyInto(out *Grant) {
 		*out = make([]types.UID, len(*in))
 		copy(*out, *in)
 	}
+	if in.SizesBefore != nil {
+		in, out := &in.SizesBefore, &out.SizesBefore
+		*out = make(map[string]int64, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	if in.LastGood != nil {
 		in, out := &in.LastGood, &out.LastGood
 		*out = new(LastGood)

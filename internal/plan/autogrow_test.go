@@ -30,12 +30,13 @@ func decided(f *plantest.Fixture) *plantest.Fixture {
 func TestVolumesGrowByHalfOncePastTheThreshold(t *testing.T) {
 	policy := desired.AutoGrow{AtPercent: 75, MaxBytes: 100 * gi}
 	grownTo := plantest.Question(t, func(c *model.Cluster) int64 { return c.Set("d").Grant().Storage.GrownTo })
-	grownTo.Is("no disk has reached it", decided(growing(10*gi, 74, policy)), 0)
+	grownTo.Is("no disk has reached it", decided(growing(gi, 74, policy)), 0)
+	grownTo.Is("they had grown before the ledger was lost", decided(growing(10*gi, 10, policy)), 10*gi)
 	grownTo.Is("one has", decided(growing(10*gi, 10, policy).Disk("d-1", 10*gi, 76, 0)), 15*gi)
 	grownTo.Is("half again would be too much", decided(growing(80*gi, 76, policy)), 100*gi)
-	grownTo.Is("they are at the largest size", decided(growing(100*gi, 99, policy)), 0)
+	grownTo.Is("they are at the largest size", decided(growing(100*gi, 99, policy)), 100*gi)
 	grownTo.Is("the volume is larger than its claim", decided(growing(10*gi, 10, policy).Disk("d-1", 20*gi, 76, 0)), 30*gi)
-	grownTo.Is("the disk is shared, and larger than any claim may be", decided(growing(10*gi, 10, policy).Disk("d-1", 900*gi, 90, 0)), 0)
+	grownTo.Is("the disk is shared, and larger than any claim may be", decided(growing(10*gi, 10, policy).Disk("d-1", 900*gi, 90, 0)), 10*gi)
 
 	once := func() *plantest.Fixture { return decided(growing(10*gi, 10, policy).Disk("d-1", 10*gi, 90, 0)) }
 	hasGrown := func(c *model.Claim) { c.Request, c.Capacity = 15*gi, 15*gi }
@@ -59,5 +60,7 @@ func TestASetWithScalingHasTheNodesThatItsDataNeeds(t *testing.T) {
 	nodes.Is("an autoscaler wants one, and the data fits on two", decided(growing(10*gi, 40, scaled).WantSize("d", 1)), 2)
 	nodes.Is("it would only just fit on two", decided(growing(10*gi, 48, scaled).WantSize("d", 1)), 3)
 	nodes.Is("it fits on one", decided(growing(10*gi, 20, scaled).WantSize("d", 1)), 1)
+	nodes.Is("the disks could not be read", decided(growing(10*gi, 20, scaled).WantSize("d", 1).Edit(func(o *model.Observation) { o.ES.Disks = nil })), 3)
+	nodes.Is("the data has grown since a node began to leave", decided(growing(10*gi, 60, scaled).Leave("d-2", v1.StageDraining)), 3)
 	nodes.Is("a node that is down counts as full as the others", decided(growing(10*gi, 60, scaled).Crash("d-2").WantSize("d", 2)), 3)
 }

@@ -71,6 +71,8 @@ func TestChangeRules(t *testing.T) {
 			running: spec("version: 8.17.0, image: mirror/es:8.17.0, " + oneSet)},
 		{rule: rule{"volume attributes class", claim("§"), "", "volumeAttributesClassName: gold", claims + "[0].spec.volumeAttributesClassName"},
 			running: claim("volumeAttributesClassName: silver")},
+		{rule: rule{"the class of a claim with a source", claim("volumeName: disk, storageClassName: §"), "fast", "slow", claims + "[0].spec.storageClassName"},
+			running: claim("volumeName: disk, storageClassName: slow")},
 		{rule: rule{"access modes", claim("volumeMode: Filesystem, accessModes: [§]"), "ReadWriteMany", "ReadWriteOnce", claims + "[0].spec"}, running: set("")},
 		{rule: rule{"added claim", logs, "all", "new", claims + "[0]"}, running: set("")},
 		{rule: rule{"removed claim", sets("{name: §, count: 3}"), "all", "new", claims}, running: fill(logs, "all")},

@@ -16,6 +16,7 @@ func TestAutoGrowAndReplaceLostNodes(t *testing.T) {
 		{"a size without its unit", set("autoGrow: {maxSize: §}"), "500", "500Gi", autoGrow + ".maxSize"},
 		{"no size", set("autoGrow: {§}"), "atPercent: 70", "maxSize: 1Gi", autoGrow + ".maxSize"},
 		{"no shards", sets("{name: a, count: 3, autoGrow: {maxSize: 2Ti}, config: {node.roles: [§]}}, {name: b, count: 3}"), "master", "data_warm", autoGrow},
+		{"only a cache", sets("{name: a, count: 3, autoGrow: {maxSize: 2Ti}, config: {node.roles: [§]}}, {name: b, count: 3}"), "data_frozen", "data_cold", autoGrow},
 		{"no claim", set("autoGrow: {maxSize: 2Ti}, podTemplate: {spec: {volumes: [{name: §, emptyDir: {}}]}}"), "elasticsearch-data", "scratch", autoGrow},
 		{"a time without its unit", cluster(`replaceLostNodes: {after: "§"}`), "10", "10m", "spec.replaceLostNodes.after"},
 	})

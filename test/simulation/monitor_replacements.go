@@ -52,19 +52,20 @@ func (m *monitor) checkReplacementsBegun(before, after *v1.Orchestration) {
 func (m *monitor) volumeReplaced(c *claim, ledger *v1.Orchestration) {
 	t := &m.truth
 	n, set := t.node(c.slot), ledger.Set(c.set)
-	differs := c.class != classOf(set.Claims) || c.Request > claimBytes(set.Claims)
+	wasLarger := func(s spec) bool { return s.set(c.set) != nil && (1+s.set(c.set).grownBy)<<30 > claimBytes(set.Claims) }
+	differs := c.class != classOf(set.Claims) || (c.Request > claimBytes(set.Claims) && slices.ContainsFunc(m.kube.earlier, wasLarger))
 	switch {
 	case t.desired.Paused:
 		m.violate(rulePaused, "the claim of %s is deleted", c.Node)
 	case !c.replacementRequested && !differs && (!c.hostGone || t.desired.ReplaceLostAfter == nil):
 		m.violate(ruleClaimsAreKept, "the claim of %s is replaced although nothing asks for that", c.Node)
-	case !c.replacementRequested && !c.hostGone && !n.up():
+	case !c.replacementRequested && !c.hostGone && !n.up() && c.Stamp.ClusterUUID != "":
 		m.violate(ruleClaimsAreKept, "the claim of %s is replaced unasked while its node is down", c.Node)
 	}
 	m.checkVolumeExpendable(n, c, ledger)
-	if c.disk.givenUpAt = t.at; slices.Contains(t.desired.Overrides.AcceptDataLoss, c.Node) {
-		m.badLuckAt = m.now
-	}
+	c.disk.givenUpAt = t.at
+	// An administrator's voting exclusion is about the old node, and ends with it.
+	m.unrestorable = m.unrestorable || slices.Contains(m.adminExcludedVoters, c.Node)
 	if t.roles(set, c.ordinal).Master() && set.OnLastGood().Template.Roles.Master() {
 		m.masterReplaced(n, c.slot, ledger)
 	}
@@ -95,13 +96,12 @@ func (m *monitor) masterReplaced(n *nodeTruth, at slot, ledger *v1.Orchestration
 
 func (m *monitor) checkVolumeExpendable(n *nodeTruth, c *claim, ledger *v1.Orchestration) {
 	t := &m.truth
-	accepted := slices.Contains(t.desired.Overrides.AcceptDataLoss, c.Node)
 	switch {
 	case !t.hasMaster:
 		m.violate(ruleDataIsKept, "the volume of %s is replaced without an elected master", c.Node)
 	case n != nil && n.member && n.Roles.Data() && (!n.excluded || n.holding):
 		m.violate(ruleDataIsKept, "the volume of %s is replaced: excluded %t, holding shards %t", c.Node, n.excluded, n.holding)
-	case t.unplaced && c.disk.files != 0 && !accepted:
+	case t.unplaced && c.disk.files != 0:
 		m.violate(ruleDataIsKept, "the volume of %s is replaced while some data may be nowhere else", c.Node)
 	case ledger.Zen1 && !n.up():
 		// Half-way from 6.8 there can be voters, but no voting exclusions yet. The elected master shows that the others are a majority.

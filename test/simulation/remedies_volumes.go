@@ -12,7 +12,7 @@ const (
 	letPodRun       = "Let the pod run there again, by uncordoning or repairing the host or by making room for what the pod asks"
 
 	orReplace       = "; or give the node a new, empty volume with kubectl es replace *"
-	orGiveUpData    = "; or restore or delete the index, or add the node to the annotation " + v1.AnnotationAcceptDataLoss + ", and then run kubectl es replace *"
+	orGiveUpData    = "; or restore or delete the index, and then run kubectl es replace *"
 	onlyWithAMaster = ". A node can be replaced only while a master is elected"
 )
 
@@ -20,8 +20,10 @@ const (
 var volumeRemedies = []remedy{
 	{v1.ReasonVolumeLost, bringVolumeBack + orReplace, replaceNode},
 	{v1.ReasonVolumeLost, bringVolumeBack + orGiveUpData, func(w *world, s stall) bool {
-		return w.bringBackPrimaries(w.shardsOf(s)) || openIndices(w, s) || (len(w.shardsOf(s)) == 0 && replaceNode(w, s))
+		return w.bringBackPrimaries(w.shardsOf(s)) || openIndices(w, s)
 	}},
+	{v1.ReasonDataAtRisk, "Bring back the node that has it, or restore or delete the index", func(w *world, s stall) bool { return w.bringBackPrimaries(w.shardsOf(s)) }},
+	{v1.ReasonDataAtRisk, "Run kubectl es replace *, which drains the node before its volume goes", replaceNode},
 	{v1.ReasonVolumeLost, bringVolumeBack + onlyWithAMaster, nothingToDo},
 	{v1.ReasonUnschedulable, letPodRun + orReplace, makeSchedulable},
 	{v1.ReasonUnschedulable, letPodRun + orGiveUpData, makeSchedulable},

@@ -69,15 +69,17 @@ func TestAStorageClassChangesWhileTheClusterStaysGreen(t *testing.T) {
 }
 
 func TestNewVolumesWaitForTheWindowAndTheCanary(t *testing.T) {
-	initial := withCanary(cluster(v8, masters("m", 1), data("d", 3)), time.Hour, true)
+	initial := withCanary(cluster(v8, masters("m", 1), data("d", 2)), time.Hour, true)
 	initial.windowed = true
 	play(t, initial, func(s *scenario) {
+		s.kube.slowProbes = true
 		s.change(func(spec *spec) { spec.set("d").fast = true })
 		opening := s.waitsOnSchedule(v1.ReasonAwaitingWindow).NextWindow
 		s.Expect(s.replaced()).To(BeEmpty())
 		s.waitUntil(opening.Time)
 		s.waitUntil(s.waitsOnSchedule(v1.ReasonSoaking).SoakEnds.Time)
 		s.waitsOnSchedule(v1.ReasonAwaitingApproval)
+		s.Expect(s.kube.object().ledger.Set("d").Trial.Canary.Node).To(Equal(node("d-0")), "the extra node is no canary")
 		s.Expect(s.replaced()).To(Equal([]string{"d-0"}))
 		s.approve()
 	})
@@ -131,6 +133,9 @@ func TestANodeWhoseClaimWasDeletedByHandIsDrainedBeforeItsPodGoes(t *testing.T) 
 		s.placeIndex("d-2")
 		s.kube.claims.update(s.claim("d-2"), func(c *claim) { c.Terminating = true })
 		s.reconfigure()
+		s.stalls(v1.ReasonDataAtRisk, "has been deleted")
+		s.Expect(s.restarted()).NotTo(ContainElement("d-2"))
+		s.followRemedy(v1.ReasonDataAtRisk)
 	})
 	s.inOrder("index1 has moved from d-2", "deletes pod d-2")
 }
@@ -152,4 +157,29 @@ func TestANewVolumeCatchesUpWithThoseThatHaveGrown(t *testing.T) {
 	for _, name := range []string{"d-0", "d-1", "d-2"} {
 		s.Expect(s.claim(name).Capacity).To(BeEquivalentTo(autoGrowBytes))
 	}
+}
+
+func TestASmallerSizeThatIsRevertedInTimeReplacesNoVolumeThatHasGrown(t *testing.T) {
+	initial := cluster(v8, masters("m", 1), data("d", 2))
+	initial.windowed, initial.set("d").grownBy = true, 1
+	s := play(t, initial, func(s *scenario) {
+		s.kube.claims.update(s.claim("d-0"), func(c *claim) { c.Request = 50 << 30 })
+		s.change(func(spec *spec) { spec.set("d").grownBy = 0 })
+		s.waitsOnSchedule(v1.ReasonAwaitingWindow)
+		s.change(func(spec *spec) { spec.set("d").grownBy = 1 })
+	})
+	s.Expect(s.replaced()).To(BeEmpty())
+}
+
+func TestAVolumeGrowsWhileItsReplacementWaitsForAWindow(t *testing.T) {
+	initial := cluster(v8, masters("m", 1), data("d", 3))
+	initial.windowed, initial.set("d").autoGrow = true, true
+	play(t, initial, func(s *scenario) {
+		s.change(func(spec *spec) { spec.set("d").fast = true })
+		s.waitsOnSchedule(v1.ReasonAwaitingWindow)
+		s.placeIndex("d-0").bytes = 800 << 20
+		s.until(func() bool { return s.claim("d-0").Capacity == autoGrowBytes })
+		s.Expect(s.replaced()).To(BeEmpty())
+		s.change(func(spec *spec) { spec.windowed = false })
+	})
 }

@@ -2051,6 +2051,13 @@ spec:
                           description: Size is the number of pods.
                           format: int32
                           type: integer
+                        sizesBefore:
+                          additionalProperties:
+                            format: int64
+                            type: integer
+                          description: SizesBefore gives, by the name of the template,
+                            its size in bytes when the first of those became outdated.
+                          type: object
                         storage:
                           description: Storage is what replacements and autoGrow add
                             to the spec.
@@ -4246,6 +4253,13 @@ spec:
                           description: Size is the number of pods.
                           format: int32
                           type: integer
+                        sizesBefore:
+                          additionalProperties:
+                            format: int64
+                            type: integer
+                          description: SizesBefore gives, by the name of the template,
+                            its size in bytes when the first of those became outdated.
+                          type: object
                         storage:
                           description: Storage is what replacements and autoGrow add
                             to the spec.

@@ -248,6 +248,13 @@ spec:
                     description: Size is the number of pods.
                     format: int32
                     type: integer
+                  sizesBefore:
+                    additionalProperties:
+                      format: int64
+                      type: integer
+                    description: SizesBefore gives, by the name of the template, its
+                      size in bytes when the first of those became outdated.
+                    type: object
                   template:
                     description: Template is everything that takes a restart to change.
                     properties:

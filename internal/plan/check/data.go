@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -37,10 +38,18 @@ func lastCopy(c *model.Cluster, on []*model.Node, copies int) *esstate.Shard {
 
 // AllDataAccountedFor holds the loss of a node's disk while some shard's data might be only there.
 func AllDataAccountedFor(c *model.Cluster, n *model.Node) *model.Hold {
+	// The annotation names a node, and not a volume. So it never lets a replacement, which deletes claims, go ahead.
+	if n.Has(v1.ChangeReplace) {
+		return NoPrimaryMissing(c, n)
+	}
 	if c.AcceptsDataLoss(n) {
 		return nil
 	}
-	return NoPrimaryMissing(c, n)
+	hold := NoPrimaryMissing(c, n)
+	if hold != nil && hold.Needs == model.Primary {
+		hold.Remedy += fmt.Sprintf(". To give the data up, add %s to the annotation %s", n.Name, v1.AnnotationAcceptDataLoss)
+	}
+	return hold
 }
 
 // NoPrimaryMissing is the same, whatever loss the user has accepted.
@@ -57,8 +66,7 @@ func NoPrimaryMissing(c *model.Cluster, n *model.Node) *model.Hold {
 		if s.State == esstate.Initializing {
 			return hold
 		}
-		return hold.Need(model.Primary, "Bring back the node that has it, or restore or delete the index. To give the data up, add %s to the annotation %s",
-			n.Name, v1.AnnotationAcceptDataLoss)
+		return hold.Need(model.Primary, "Bring back the node that has it, or restore or delete the index")
 	}
 	return nil
 }

@@ -17,9 +17,6 @@ func takesShardsBack(c *model.Cluster, what string, batch []*model.Node) *model.
 			continue
 		}
 		hold := model.Wait(v1.ReasonDiskFull, "%s waits because the disk of %s is past %s, so it could not take its shards back", what, n.Name, disk.Passed).About(n.Name)
-		if n.Claim != nil && n.Claim.Request > n.Claim.Capacity {
-			return hold // it is growing, or has a stall of its own
-		}
 		return hold.Need(model.DiskSpace, "%s", DiskRemedy(c))
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // The checks of a replacement. It takes the same evidence as a leave, because the node's data goes either way.
@@ -31,16 +32,39 @@ func NoOtherChange(c *model.Cluster) *model.Hold {
 // MayBeginReplacement lets the drain of a node that is up begin. All the others have to be there to take its shards.
 func MayBeginReplacement(c *model.Cluster, n *model.Node) *model.Hold {
 	what := "the replacement of " + n.Name
-	if hold := ClusterStateKnown(c, what); hold != nil {
+	if hold := cmp.Or(newVolumesEmpty(n), ClusterStateKnown(c, what)); hold != nil {
 		return hold
 	}
-	if m := c.Find(func(m *model.Node) bool { return m.Changing() || !m.Joined() }); m != nil {
-		return model.Wait(v1.ReasonAwaitingTurn, "%s waits until %s is a member with no change under way", what, m.Name)
+	if m := c.Find(func(m *model.Node) bool { return m.Changing() || !m.Joined() || (m != n && !m.Serves()) }); m != nil {
+		return model.Wait(v1.ReasonAwaitingTurn, "%s waits until %s is a ready member with no change under way", what, m.Name)
+	}
+	if m := c.Find(func(m *model.Node) bool { return m != n && m.Set == n.Set && m.VolumeGrowing() }); m != nil {
+		return model.Wait(v1.ReasonAwaitingTurn, "%s waits until the volume of %s has grown", what, m.Name)
 	}
 	if !c.InSync(n.Set) {
 		return AwaitingStatefulSet(n.Set)
 	}
 	return nil
+}
+
+// newVolumesEmpty holds a replacement whose node would come back with an old node's identity and data, or with no volume at all.
+func newVolumesEmpty(n *model.Node) *model.Hold {
+	for _, template := range n.Set.Grant().Claims {
+		if desired.ClaimHasSource(template) {
+			return model.Wait(v1.ReasonVolumesDisagree, "%s cannot be replaced, because the claim template %s names a data source or a volume, so its new claim would not be empty",
+				n.Name, template.Name).Need(model.Person, "Give the node set a new name and a claim template without those, to move its data to new volumes")
+		}
+	}
+	return nil
+}
+
+// ClaimNotDeleted holds the restart of a node whose data claim someone has deleted, because its volume would go with its pod.
+func ClaimNotDeleted(n *model.Node) *model.Hold {
+	if !n.ClaimDeleted() {
+		return nil
+	}
+	return model.Wait(v1.ReasonDataAtRisk, "the claim %s has been deleted, so %s loses its volume when its pod next stops", n.Claim.Name, n.Name).About(n.Name).
+		Need(model.Person, "Run kubectl es replace %s, which drains the node before its volume goes", n.Name)
 }
 
 // mostExtraNodes is the usual number of zones.
@@ -67,7 +91,7 @@ func NeedsExtraNode(c *model.Cluster, n *model.Node) bool {
 // MayReplace lets a replacement go past its drain, to the deletion of the node's claims.
 func MayReplace(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
 	what := n.Removal()
-	if hold := ClusterStateKnown(c, what); hold != nil {
+	if hold := cmp.Or(newVolumesEmpty(n), ClusterStateKnown(c, what)); hold != nil {
 		return hold
 	}
 	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil {
@@ -113,10 +137,13 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil || !n.Master() {
 		return hold
 	}
-	if n.Joined() {
-		return cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n))
+	switch {
+	case !n.Joined():
+		return quorum.Of(c).Withdrawn(n)
+	case !quorum.OtherElectable(c, n):
+		return model.Wait(v1.ReasonQuorum, "%s would leave no master to elect", n.Removal()).Need(model.Votes, quorum.ClearOthersExclusions)
 	}
-	return quorum.Of(c).Withdrawn(n)
+	return cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n))
 }
 
 // OldNodeGone keeps a replaced node's exclusions until its claims have gone, and the elected master no longer lists it.

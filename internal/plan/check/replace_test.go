@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/check"
@@ -35,7 +37,9 @@ func TestTheReplacementOfANodeThatIsUpGivesWayToOtherChanges(t *testing.T) {
 
 	begin := ofNode(t, "d-0", check.MayBeginReplacement)
 	begin.Passes("every node is a member", tiered())
-	begin.Holds("another is down", tiered().Crash("d-1"), v1.ReasonAwaitingTurn, model.Time, "c-es-d-1 is a member")
+	begin.Holds("another is down", tiered().Crash("d-1"), v1.ReasonAwaitingTurn, model.Time, "c-es-d-1 is a ready member")
+	begin.Holds("another has joined, but is not ready", tiered().Unready("d-1"), v1.ReasonAwaitingTurn, model.Time, "c-es-d-1 is a ready member")
+	begin.Holds("another's volume is growing", tiered().EditClaim("d-1", func(c *model.Claim) { c.Request *= 2 }), v1.ReasonAwaitingTurn, model.Time, "has grown")
 	begin.Holds("the StatefulSet lags", tiered().StatefulSetLags("d"), v1.ReasonApplying, model.Time, "StatefulSet")
 	begin.Holds("nobody answers", tiered().Unreachable(), v1.ReasonUnreachable, model.Time, "the replacement of c-es-d-0")
 }
@@ -53,6 +57,11 @@ func TestAVolumeIsReplacedOnlyOnEvidenceThatNoDataGoesWithIt(t *testing.T) {
 	replace.Holds("it was evicted long after its drain began", draining().After(time.Hour).Pending("d-0"), v1.ReasonDraining, model.Time, "waiting for it to join")
 	replace.Holds("it is dead, and a lost primary may be on it", draining().Strand("d-0", true).Shard("logs", plantest.Unassigned),
 		v1.ReasonDataAtRisk, model.Primary, "has no active copy")
+	replace.Holds("that is so, and the loss of its data was once accepted", draining().Strand("d-0", false).Shard("logs", plantest.Unassigned).AcceptDataLoss("d-0"),
+		v1.ReasonDataAtRisk, model.Primary, "has no active copy")
+	replace.Holds("its new claim would be filled from a snapshot", draining().Edit(func(o *model.Observation) {
+		o.Ledger.Set("d").Claims[0].Spec.DataSource = &corev1.TypedLocalObjectReference{Kind: "VolumeSnapshot", Name: "old"}
+	}), v1.ReasonVolumesDisagree, model.Person, "would not be empty")
 	replace.Holds("another node is down", draining().Crash("d-1"), v1.ReasonChangeBudget, model.Time, "maxUnavailable")
 	replace.Holds("another node has the lock", draining().Open(v1.ChangeRestart, "d-1"), v1.ReasonAwaitingTurn, model.Time, "the restart of c-es-d-1")
 	replace.Holds("its new claim would come from the old template", draining().StatefulSetLags("d"), v1.ReasonApplying, model.Time, "StatefulSet")
@@ -104,7 +113,10 @@ func TestANodeThatCouldNotTakeItsShardsBackIsNotRestarted(t *testing.T) {
 	shared := func() *plantest.Fixture { return full().Shard("logs", "d-0", "d-1") }
 	restart := ofBatch(t, check.MayRestart, "d-0")
 	restart.Holds("it has a copy of a replicated shard", shared(), v1.ReasonDiskFull, model.DiskSpace, "the low watermark")
-	restart.Holds("its volume is growing", shared().EditClaim("d-0", func(c *model.Claim) { c.Request *= 2 }), v1.ReasonDiskFull, model.Time, "the low watermark")
+	restart.Holds("its volume has failed to grow", shared().EditClaim("d-0", func(c *model.Claim) { c.Request, c.ResizeFailure = 2*c.Request, "too large" }),
+		v1.ReasonDiskFull, model.DiskSpace, "the low watermark")
+	restart.Holds("its claim has been deleted by hand", tiered().Outdate("d").EditClaim("d-0", func(c *model.Claim) { c.Terminating = true }),
+		v1.ReasonDataAtRisk, model.Person, "has been deleted")
 	restart.Passes("the restart is what grows its disk", shared().EditClaim("d-0", func(c *model.Claim) { c.GrowsOnRestart = true }))
 	restart.Passes("it has only a primary, which comes back regardless", full().Shard("logs", "d-0"))
 	restart.Passes("the restart is a repair", shared().Unready("d-0"))

@@ -37,6 +37,11 @@ func MayChooseRestart(c *model.Cluster) *model.Hold {
 // MayRestart is the evidence that a batch of members can stop together.
 func MayRestart(c *model.Cluster, batch []*model.Node) *model.Hold {
 	what := RestartOf(batch)
+	for _, n := range batch {
+		if hold := ClaimNotDeleted(n); hold != nil {
+			return hold
+		}
+	}
 	if hold := cmp.Or(ephemeralDataSurvives(c, what, batch), stillDrained(c, batch), takesShardsBack(c, what, batch)); hold != nil {
 		return hold
 	}

@@ -9,9 +9,11 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
-// replacementHold speaks for a node that is down, and whose way back is a new volume. It is nil for any other node.
+// replacementHold speaks for a node that needs a new volume, and is nil for any other.
 func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
+	case n.Staying() && n.Running() && n.ClaimDeleted() && !n.Has(v1.ChangeReplace) && !n.DueForReplacement():
+		return check.ClaimNotDeleted(n)
 	case !n.Granted() || !n.HasPodProblem() || n.Pod.Terminating:
 		return nil
 	case n.VolumeLost() && n.Claim != nil:
@@ -80,8 +82,8 @@ func orReplace(c *model.Cluster, n *model.Node) string {
 	switch {
 	case !c.RoutingKnown():
 		return ". A node can be replaced only while a master is elected"
-	case shardAtRisk(c, n) != nil && !c.AcceptsDataLoss(n):
-		return fmt.Sprintf("; or restore or delete the index, or add the node to the annotation %s, and then run kubectl es replace %s", v1.AnnotationAcceptDataLoss, n.Name)
+	case shardAtRisk(c, n) != nil:
+		return "; or restore or delete the index, and then run kubectl es replace " + n.Name
 	}
 	return "; or give the node a new, empty volume with kubectl es replace " + n.Name
 }

@@ -25,7 +25,7 @@ func TestAPodThatIsKeptFromItsVolumeSaysWhatReplacingItWouldCost(t *testing.T) {
 		"the host is cordoned":        {stranded(false), v1.ReasonUnschedulable, false, []string{claim, "worker-1", "would lose no shard", command}},
 		"a cordon is not enough":      {stranded(false).Edit(automatic).After(time.Hour), v1.ReasonUnschedulable, false, []string{"uncordoning"}},
 		"the host is gone":            {stranded(true), v1.ReasonVolumeLost, true, []string{claim, "no longer exists", "would lose no shard", command}},
-		"it had the only copy":        {stranded(true).Shard("logs", plantest.Unassigned), v1.ReasonVolumeLost, true, []string{"shard 0 of index logs", v1.AnnotationAcceptDataLoss}},
+		"it had the only copy":        {stranded(true).Shard("logs", plantest.Unassigned), v1.ReasonVolumeLost, true, []string{"shard 0 of index logs", "restore or delete the index"}},
 		"the operator will see to it": {stranded(true).Edit(automatic), v1.ReasonVolumeLost, false, []string{"replaces it at 2030-01-01T12:10:00Z"}},
 		"no master can tell":          {stranded(true).Unreachable(), v1.ReasonVolumeLost, true, []string{"No elected master can say"}},
 	} {

@@ -94,7 +94,7 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 		})
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded, v1.ReasonNodeStarting:
 		n := c.Node(hold.Subject)
-		return n != nil && !n.Pod.Terminating && (!n.Staying() || !n.RunsDesiredTemplate())
+		return n != nil && !n.Pod.Terminating && (!n.Staying() || !n.RunsDesiredTemplate() || n.VolumesOutdated() || !n.Set.HasDesiredClaims())
 	}
 	return false
 }

@@ -79,7 +79,5 @@ func allocationPending(c *model.Cluster) bool {
 // volumesGrowing reports whether some disk is about to get larger. One that cannot has a stall of its own.
 func volumesGrowing(c *model.Cluster, steps []model.Step) bool {
 	return slices.ContainsFunc(steps, func(step model.Step) bool { _, grows := step.(model.GrowClaim); return grows }) ||
-		c.Any(func(n *model.Node) bool {
-			return n.Claim != nil && n.Claim.Capacity > 0 && n.Claim.Capacity < n.Claim.Request && n.Claim.ResizeFailure == ""
-		})
+		c.Any((*model.Node).VolumeGrowing)
 }

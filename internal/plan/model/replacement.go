@@ -123,11 +123,21 @@ func (tx *Tx) CommitReplacement(n *Node) {
 }
 
 // SetOutdatedClaims says which of a set's claims are to be replaced. Their successors have yet to pass a canary.
+// It has to come before ApplyClaimTemplates, because it notes the sizes that the templates had.
 func (tx *Tx) SetOutdatedClaims(s *Set, claims []types.UID) {
 	if slices.Equal(claims, s.grant.OutdatedClaims) {
 		return
 	}
-	tx.changeGrant(s).OutdatedClaims, s.grant.Storage.NewVolumesUntried = claims, len(claims) > 0
+	grant := tx.changeGrant(s)
+	if len(claims) == 0 {
+		grant.SizesBefore = nil
+	} else if grant.SizesBefore == nil {
+		grant.SizesBefore = map[string]int64{}
+		for _, template := range grant.Claims {
+			grant.SizesBefore[template.Name] = template.Spec.Resources.Requests.Storage().Value()
+		}
+	}
+	grant.OutdatedClaims, grant.Storage.NewVolumesUntried = claims, len(claims) > 0
 	if s.Trial().OfVolumes {
 		s.grant.Trial = nil
 	}
@@ -139,6 +149,11 @@ func (s *Set) NewVolumesUntried() bool { return s.grant.Storage.NewVolumesUntrie
 // BeginTrialOfVolumes has the first node on a set's new volumes watched as a canary.
 func (tx *Tx) BeginTrialOfVolumes(s *Set) {
 	s.grant.Trial, s.grant.Proven = &v1.Trial{Attempt: tx.cluster.ledger.Sequence, OfVolumes: true}, true
+}
+
+// VolumeGrowing reports whether the node's data claim asks for more than it has, and its storage driver has not given up.
+func (n *Node) VolumeGrowing() bool {
+	return n.Claim != nil && n.Claim.Capacity > 0 && n.Claim.Capacity < n.Claim.Request && n.Claim.ResizeFailure == ""
 }
 
 // Grown is the size to which autoGrow has raised the set's data claims, and that of the disk that caused it.

@@ -18,6 +18,11 @@ func (s *Set) ExtraNodes() int32 { return s.grant.Storage.ExtraNodes }
 // HasExtraNode reports whether there are any.
 func (s *Set) HasExtraNode() bool { return s.ExtraNodes() > 0 }
 
+// TriesNewVolumes reports whether a node has volumes of its set's present claim templates, and is not just there for the meantime.
+func (n *Node) TriesNewVolumes() bool {
+	return n.Staying() && n.Ordinal < n.Set.sizeForData() && !n.VolumesOutdated()
+}
+
 // NeededNodes is how many nodes the set's data needs if an autoscaler asks for fewer, and otherwise zero.
 func (s *Set) NeededNodes() int32 { return s.grant.Storage.NeededNodes }
 

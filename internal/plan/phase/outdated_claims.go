@@ -34,10 +34,15 @@ func outdatedClaims(c *model.Cluster, set *model.Set) (outdated []types.UID) {
 func isOutdated(c *model.Cluster, set *model.Set, claim *model.Claim) bool {
 	have, want := templatesOf(set, claim.Template)
 	was, newClass := set.ClaimOutdated(claim), changesClass(set, claim.Template)
+	// A claim that has grown past its template is not too large for the size that the template had before.
+	before := sizeOf(have)
+	if was {
+		before = set.Grant().SizesBefore[claim.Template]
+	}
 	switch {
 	case !newClass && sizeOf(have) == sizeOf(want):
 		return was
-	case (was || shrinks(set, claim.Template)) && claim.Request > sizeOf(want):
+	case sizeOf(want) < before && claim.Request > sizeOf(want):
 		return true
 	}
 	return (was || newClass) && claim.Class != ptr.Deref(want.Spec.StorageClassName, c.DefaultClass)

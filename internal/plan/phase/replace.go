@@ -45,11 +45,13 @@ func urgentCause(c *model.Cluster, n *model.Node) string {
 	switch {
 	case !n.Granted() || (n.Surplus() && !n.VolumeLost()):
 		// A node that is to leave needs a new volume only if the others cannot go on without it, as with a master.
-	case n.ClaimDeleted():
+	case n.ClaimDeleted() && n.DueForReplacement():
 		return "its data claim has been deleted, and the volume would go with its next restart"
 	case !check.Dead(c, n):
 	case n.ReplacementRequested():
 		return "it is down and its claim has the annotation " + v1.AnnotationReplace
+	case n.VolumesOutdated() && n.Set.HasDesiredClaims() && n.Claim != nil && n.Claim.Labelled && n.Claim.Bound && !n.Claim.Stamped():
+		return "it has never joined on its volumes, and its claim template has changed"
 	case !lostAt.IsZero() && !c.Now.Before(lostAt) && c.ES.Health != v1.HealthRed:
 		return "its volume is lost and spec.replaceLostNodes.after has passed"
 	}
@@ -68,7 +70,7 @@ func beginReplacement(tx *model.Tx, due []*model.Node) {
 			model.FalseFirst(a.Master(), b.Master()),
 		)
 	})
-	if tx.Held(cmp.Or(policy.Open(c, n.Set), check.MayBeginReplacement(c, n))) {
+	if tx.Held(cmp.Or(policy.MayBeginReplacement(c, n), check.MayBeginReplacement(c, n))) {
 		return
 	}
 	cause := "its claim template has another storage class or a smaller size"

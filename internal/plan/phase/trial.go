@@ -104,7 +104,7 @@ func provesTemplate(c *model.Cluster, set *model.Set) *model.Node {
 }
 
 func servesOnNewVolumes(n *model.Node) bool {
-	return n.Staying() && n.HasGrantedTemplate() && n.Serves() && !n.VolumesOutdated()
+	return n.TriesNewVolumes() && n.HasGrantedTemplate() && n.Serves()
 }
 
 // EndTrials lets a template reach every pod of its set once it has given a ready member, and any canary is over.

@@ -3,10 +3,11 @@ package phase
 import (
 	"slices"
 
+	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
-// A claim cannot be edited, so a set whose claims name a storage class that does not exist can only be
+// Most of a claim cannot be edited, so a set whose claims ask for something that no volume offers can only be
 // corrected by making its nodes again. While none of them has had a volume, that costs nothing.
 
 // noteUnprovisioned tells validation which sets' claim templates may still be changed.
@@ -35,6 +36,7 @@ func EmptySetsForNewClaims(tx *model.Tx) {
 	for _, set := range c.Sets() {
 		switch {
 		case set.Desired == nil || !set.Unprovisioned() || set.HasDesiredClaims():
+		case check.MayChangeClaimTemplates(set) == nil && replacesClaims(set) && !c.Empty(set): // ChangeVolumes needs no node to leave for that
 		case c.Empty(set):
 			tx.ApplyClaimTemplates(set)
 		default:

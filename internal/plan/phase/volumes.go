@@ -26,8 +26,12 @@ func ChangeVolumes(tx *model.Tx) {
 			// Its old volume grows all the same if the room is needed until then.
 			replaced := (n.AwaitsNewVolumes() || n.ReplacementRequested()) && grownSize(set) == 0 && !check.ShortOfDisk(c)
 			for _, claim := range n.Claims() {
-				if !replaced && !claim.Terminating && !slices.Contains(outdated, claim.UID) && (!editClaim(tx, set, claim) || !growClaim(tx, set, claim)) {
-					followed = false
+				switch {
+				case replaced || claim.Terminating:
+				case !slices.Contains(outdated, claim.UID):
+					followed = editClaim(tx, set, claim) && growClaim(tx, claim, wantedSize(set, claim)) && followed
+				case claim == n.Claim && grownSize(set) > 0 && growsWhileOutdated(c, set):
+					growClaim(tx, claim, grownSize(set))
 				}
 			}
 		}
@@ -39,8 +43,8 @@ func ChangeVolumes(tx *model.Tx) {
 			if shrinks(set, v1.DataVolume) {
 				tx.SetGrown(set, 0, 0)
 			}
-			tx.ApplyClaimTemplates(set)
 			tx.SetOutdatedClaims(set, outdated)
+			tx.ApplyClaimTemplates(set)
 		}
 	}
 }
@@ -71,13 +75,17 @@ func editClaim(tx *model.Tx, set *model.Set, claim *model.Claim) bool {
 	return true
 }
 
-// growClaim reports whether a claim has its size.
-func growClaim(tx *model.Tx, set *model.Set, claim *model.Claim) bool {
+// wantedSize is the size of a claim's template, or what autoGrow has made of that.
+func wantedSize(set *model.Set, claim *model.Claim) int64 {
 	_, want := templatesOf(set, claim.Template)
-	bytes, smaller := sizeOf(want), "Ask for a smaller size, or revert it"
-	if grown := grownSize(set); claim.Template == v1.DataVolume && grown > bytes && !shrinks(set, claim.Template) {
-		bytes, smaller = grown, "Lower autoGrow.maxSize"
+	if claim.Template != v1.DataVolume || shrinks(set, claim.Template) {
+		return sizeOf(want)
 	}
+	return max(sizeOf(want), grownSize(set))
+}
+
+// growClaim reports whether a claim has a size.
+func growClaim(tx *model.Tx, claim *model.Claim, bytes int64) bool {
 	switch size := resource.NewQuantity(bytes, resource.BinarySI); {
 	case claim.Capacity >= bytes, claim.Request >= bytes && claim.Capacity == 0: // a new claim has no capacity yet
 		return true
@@ -88,7 +96,7 @@ func growClaim(tx *model.Tx, set *model.Set, claim *model.Claim) bool {
 		tx.Do(model.GrowClaim{Name: claim.Name, UID: claim.UID, Bytes: bytes})
 	case claim.ResizeFailure != "":
 		tx.Hold(model.Wait(v1.ReasonVolumeNotExpandable, "the storage driver cannot grow claim %s to %s: %s", claim.Name, size, claim.ResizeFailure).
-			Need(model.Person, "%s; or give the node set a new name to move its data to larger volumes", smaller))
+			Need(model.Person, "Ask for a smaller size or autoGrow.maxSize, or revert it; or name another storage class along with the size, to move the data to larger volumes"))
 	default:
 		tx.Hold(model.Wait(v1.ReasonVolumeResizing, "claim %s is growing to %s; if its storage driver cannot grow a mounted volume, restart the node set", claim.Name, size).About(claim.Name))
 	}

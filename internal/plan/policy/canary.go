@@ -55,3 +55,15 @@ func notSuperseded(c *model.Cluster, set *model.Set) *model.Hold {
 	}
 	return nil
 }
+
+// MayBeginReplacement asks the gates for a node that is up. New volumes have a canary as a new template has, and
+// no further node gets any between the moment that one has them and the beginning of its soak.
+func MayBeginReplacement(c *model.Cluster, n *model.Node) *model.Hold {
+	if hold := Open(c, n.Set); hold != nil || !NeedsCanary(c) {
+		return hold
+	}
+	if m := c.Find(func(m *model.Node) bool { return m.Set.NewVolumesUntried() && m.TriesNewVolumes() }); m != nil {
+		return model.Wait(v1.ReasonOnTrial, "no further node gets new volumes until %s has been watched as a canary", m.Name)
+	}
+	return nil
+}

@@ -29,9 +29,12 @@ func (w *idealWorld) addClaims(node string, g *v1.SetGrant) {
 	}
 }
 
-// replace gives new claims and a new pod to each node whose replacement has deleted its claims.
+// replace gives new claims and a new pod to each node that stays, and whose claims have been deleted.
 func (w *idealWorld) replace() {
-	for _, n := range model.Read(&w.Observation).Filter(func(n *model.Node) bool { return n.ReplacingAt(v1.StageDeleting) && len(n.Claims()) == 0 }) {
+	lacksClaim := func(n *model.Node) bool {
+		return n.Granted() && n.Pod != nil && len(n.Claims()) < len(n.Set.Grant().Claims)
+	}
+	for _, n := range model.Read(&w.Observation).Filter(lacksClaim) {
 		g := w.Ledger.Set(n.Set.Name)
 		w.note(ActionReplace, []string{n.Name})
 		delete(w.down, n.Pod.UID)

@@ -140,7 +140,7 @@ func TestPreviewOfACorrectedStorageClassReplacesTheNodes(t *testing.T) {
 
 	forecast, err := preview.Run(es, nil, false)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(forecast.Summary()).To(Equal([]string{"will be drained: c-es-d-0", "will leave: c-es-d-0", "will join: c-es-d-0"}))
+	g.Expect(forecast.Summary()).To(Equal([]string{"will be replaced with new, empty volumes, one at a time: c-es-d-0"}))
 }
 
 func TestPreviewNamesTheDeadNodeThatHoldsAChange(t *testing.T) {

@@ -49,7 +49,8 @@ func (p voting) Configure(edit *settings.Edit) []model.Step {
 func missingExclusions(c *model.Cluster) (missing []string) {
 	for _, n := range c.Nodes() {
 		switch {
-		case !keptFromVoting(n) || !n.Roles().Master():
+		// A dead node whose pod is no master may still have a vote from the time when it was one.
+		case !keptFromVoting(n) || (!n.Roles().Master() && (n.Member != nil || reliesOnExclusion(n))):
 		case n.Member != nil:
 			if !Excluded(c, byID+n.Member.ID) {
 				missing = append(missing, n.Name)

@@ -59,3 +59,8 @@ func ClaimCanBecome(have, want v1.ClaimTemplate) bool {
 	changed.Metadata = want.Metadata
 	return v1.SameClaims([]v1.ClaimTemplate{*changed}, []v1.ClaimTemplate{want})
 }
+
+// ClaimHasSource reports whether the claims of a template get a volume that exists, or a copy of one.
+func ClaimHasSource(t v1.ClaimTemplate) bool {
+	return t.Spec.DataSource != nil || t.Spec.DataSourceRef != nil || t.Spec.VolumeName != ""
+}

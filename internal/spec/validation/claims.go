@@ -84,11 +84,17 @@ func (c *check) claimChanges(s *set, applied, wanted []v1.ClaimTemplate) {
 
 func (c *check) claimChange(s *set, old, claim v1.ClaimTemplate, path *field.Path) {
 	const replaces = "so each node of set %s whose claim differs will be drained and given new volumes, one at a time, and its old claims deleted"
+	replace := c.warn
+	if desired.ClaimHasSource(old) {
+		replace = func(path *field.Path, _ string, _ ...any) {
+			c.refuse(path, "would replace claims that have a data source or a volumeName, which would not be empty: %s", moveToNewSet)
+		}
+	}
 	if oldSize := old.Spec.Resources.Requests.Storage(); claim.Spec.Resources.Requests.Storage().Cmp(*oldSize) < 0 {
-		c.warn(path.Child("spec", "resources", "requests", "storage"), "a claim cannot shrink from %s, "+replaces, oldSize, s.Name)
+		replace(path.Child("spec", "resources", "requests", "storage"), "a claim cannot shrink from %s, "+replaces, oldSize, s.Name)
 	}
 	if !equality.Semantic.DeepEqual(old.Spec.StorageClassName, claim.Spec.StorageClassName) {
-		c.warn(path.Child("spec", "storageClassName"), "a claim cannot change its class, "+replaces, s.Name)
+		replace(path.Child("spec", "storageClassName"), "a claim cannot change its class, "+replaces, s.Name)
 	} else if old.Spec.VolumeAttributesClassName != nil && claim.Spec.VolumeAttributesClassName == nil {
 		c.refuse(path.Child("spec", "volumeAttributesClassName"), "Kubernetes cannot take this from a claim: restore it, or name another class")
 	}
