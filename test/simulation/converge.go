@@ -77,7 +77,7 @@ func (w *world) checkEnded(followed v1.Wait) {
 
 func aboutAPod(stall v1.Wait) bool {
 	return slices.Contains([]string{v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady,
-		v1.ReasonNodeStarting, v1.ReasonReplacing, v1.ReasonNoMaster, v1.ReasonBootstrapping}, stall.Reason)
+		v1.ReasonNodeStarting, v1.ReasonReplacing, v1.ReasonVolumeLost, v1.ReasonNoMaster, v1.ReasonBootstrapping}, stall.Reason)
 }
 
 // restUnaided leaves the cluster to itself, and judges the alarms that it raises meanwhile.

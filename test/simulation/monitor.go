@@ -153,8 +153,9 @@ func (t *truth) surplus(granted *v1.SetGrant, ordinal int32) bool {
 	if granted == nil {
 		return true
 	}
-	set := t.desired.Set(granted.Name)
-	return set == nil || ordinal >= granted.Size || ordinal >= wantedSize(set, cmp.Or(t.decided.Set(granted.Name), granted)) || (granted.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
+	// The same decision may have given up the node.
+	set, latest := t.desired.Set(granted.Name), cmp.Or(t.decided.Set(granted.Name), granted)
+	return set == nil || ordinal >= granted.Size || ordinal >= wantedSize(set, latest) || (latest.Unprovisioned && !v1.SameClaims(granted.Claims, set.Claims))
 }
 
 func (s slot) String() string { return names.Node(clusterName, s.set, s.ordinal) }

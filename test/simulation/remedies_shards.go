@@ -30,7 +30,7 @@ var shardRemedies = []remedy{
 	{v1.ReasonHealthRed, "Ask GET /_cluster/allocation/explain what keeps a shard unassigned", func(w *world, _ stall) bool { return w.bringBackPrimaries(w.es.shards) }},
 	{v1.ReasonDataAtRisk, "Open or delete the index", openIndices},
 	{v1.ReasonDataAtRisk, "Bring back the node that has it, or restore or delete the index. To give the data up, add * to the annotation " + v1.AnnotationAcceptDataLoss,
-		func(w *world, s stall) bool { return w.bringBackPrimaries(w.shardsOf(s)) }},
+		bringBackOrVouch},
 	{v1.ReasonDataAtRisk, "Give the node set a new name, so that its nodes are replaced and not restarted; or add * to the annotation " + v1.AnnotationAcceptDataLoss, acceptDataLoss},
 	{v1.ReasonDataAtRisk, "To replace the pod regardless, add it to the annotation " + v1.AnnotationAcceptDataLoss, acceptDataLoss},
 }
@@ -149,6 +149,15 @@ func (w *world) bringBackPrimaries(shards []*shard) bool {
 			}
 		}
 	})
+}
+
+// bringBackOrVouch takes the last way out only where it loses nothing: the node is up, and so its disk can be seen to lack the shards.
+func bringBackOrVouch(w *world, s stall) bool {
+	if w.bringBackPrimaries(w.shardsOf(s)) {
+		return true
+	}
+	p := w.kube.pod(s.blanks[0])
+	return p != nil && p.Ephemeral && p.member() && !w.irreplaceable(p) && acceptDataLoss(w, s)
 }
 
 // acceptDataLoss adds the node that the remedy names, or else the one that the message does.

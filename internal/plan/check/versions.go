@@ -111,7 +111,8 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	failed := c.Any(func(n *model.Node) bool {
 		return (n.CannotPullImage() || (n.HasPodProblem() && n.Pod.Started)) && n.Pod.Version == first.Version()
 	})
-	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() })
+	// A StatefulSet that lags may still have the template from a handover that has ended.
+	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() || !c.InSync(n.Set) })
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired
 		return want == nil || (want.Size == 0 && !c.HasPodThatCannotStart(n.Set)) || !slices.Equal(n.Set.Roles(), want.Template.Roles)

@@ -117,7 +117,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
-	case first.Reason == v1.ReasonUpgradeOrder && c.UpgradeBegun() && c.Any((*model.Node).Surplus):
+	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)) && c.Any((*model.Node).Surplus):
 		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
 	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)):
 		if !budgetHolds {

@@ -55,8 +55,10 @@ func (s *Set) HasClaimTemplate(name string) bool {
 // HasDataClaims reports whether each node keeps its data in a claim of its own.
 func (s *Set) HasDataClaims() bool { return s.HasClaimTemplate(v1.DataVolume) }
 
-// HasDesiredClaims reports whether the granted claim templates are those of the spec, which must have the set.
-func (s *Set) HasDesiredClaims() bool { return v1.SameClaims(s.grant.Claims, s.Desired.Claims) }
+// HasDesiredClaims reports whether the granted claim templates are those of the spec.
+func (s *Set) HasDesiredClaims() bool {
+	return s.Desired != nil && v1.SameClaims(s.grant.Claims, s.Desired.Claims)
+}
 
 // LosesShards reports whether the spec gives the set roles for which it has to be drained first.
 func (s *Set) LosesShards() bool {

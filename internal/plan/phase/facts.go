@@ -14,7 +14,7 @@ func NoteFacts(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.NoteVersions()
 	tx.NoteLostVolumes()
-	tx.NoteMasterless(quorum.NoneElected(c))
+	tx.NoteMasterless(quorum.NoneElected(c) && !quorum.MasterStartedUnseen(c))
 	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
 		return check.Absent(c, n) || (check.Outside(c, n) && !n.KubernetesSeesProblem() && (untried(c, n) || isLate(c, n)))
 	}))

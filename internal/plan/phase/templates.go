@@ -61,6 +61,10 @@ func trialIsPointless(c *model.Cluster, set *model.Set) bool {
 // likelyUpgraded reports whether a node has had a higher version than the last good one, and is not seen to exit on it.
 func likelyUpgraded(c *model.Cluster, n *model.Node) bool {
 	attempted := c.AttemptedVersion(n)
+	// Once some other node has joined on a version, the ledger no longer notes who attempts it.
+	if n.Pod != nil && n.Pod.Started && attempted.Less(n.Pod.Version) {
+		attempted = n.Pod.Version
+	}
 	exits := n.KubernetesSeesProblem() && n.Pod.Started && n.Pod.Version == attempted
 	return n.Set.VersionForLostPods().Less(attempted) && !exits
 }

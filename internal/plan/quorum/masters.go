@@ -39,6 +39,13 @@ func NoneElected(c *model.Cluster) bool {
 		c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }) && !c.Any(starting)
 }
 
+// MasterStartedUnseen reports whether a master has come up since the others were last seen to elect nobody, so that they deserve their time anew.
+func MasterStartedUnseen(c *model.Cluster) bool {
+	return c.MasterlessFor() > 0 && c.Any(func(n *model.Node) bool {
+		return n.Master() && n.Running() && !n.KubernetesSeesProblem() && n.Pod.Restarts == 0 && c.Now.Sub(n.Pod.NotReadySince) < c.MasterlessFor()
+	})
+}
+
 // Masterless reports whether the masters have had every chance to elect one of them, and have not.
 func Masterless(c *model.Cluster) bool { return c.MasterlessFor() >= electionTime }
 

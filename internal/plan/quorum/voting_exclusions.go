@@ -50,7 +50,7 @@ func OutOfVoting(c *model.Cluster, n *model.Node) bool {
 	switch {
 	case c.ES == nil || c.ES.Reconfiguring:
 		return false
-	case n.Member != nil && !n.Roles().Master():
+	case !n.Roles().Master() && (n.Member != nil || (!n.Demoted() && len(absentVoters(c)) == 0)):
 		return true
 	case n.Member != nil:
 		return Excluded(c, byID+n.Member.ID) && !slices.Contains(c.ES.Voters, n.Member.ID) && c.ES.Master != n.Name
