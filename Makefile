@@ -88,8 +88,9 @@ verify-generated: ## Fail if a generated file is out of date, and update it.
 	@hack/verify-generated.sh $(MAKE) --no-print-directory generate manifests docs
 
 .PHONY: verify-alerts
-verify-alerts: ## Check and unit-test the alert rules with promtool, from PATH or apt.
+verify-alerts: ## Check the alert rules and the dashboard's queries with promtool, from PATH or apt.
 	go test -tags promtool -run TestAlertRules ./internal/metrics
+	go test -tags promtool -run TestQueriesParse ./config/grafana
 
 .PHONY: verify-api
 verify-api: ## Fail if the exported Go API of the last release no longer holds.
