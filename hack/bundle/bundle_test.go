@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
 	"github.com/operator-framework/api/pkg/validation"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 )
 
@@ -71,6 +73,28 @@ func TestBundle(t *testing.T) {
 			Not(ContainElement(HaveField("Resources", ContainElement("validatingwebhookconfigurations"))))))
 		g.Expect(bundle.V1CRDs).To(ContainElement(HaveField("Spec.Conversion",
 			And(Not(BeNil()), HaveField("Webhook.ClientConfig.Service.Name", "shardwright-controller-manager-service")))))
+	})
+
+	t.Run("describes every kind, and validates and has an example of each that users write", func(t *testing.T) {
+		g := NewWithT(t)
+		bases, err := filepath.Glob("../../config/crd/bases/*.yaml")
+		g.Expect(bases, err).To(HaveLen(len(bundle.V1CRDs)))
+		var examples []metav1.TypeMeta
+		g.Expect(yaml.Unmarshal([]byte(bundle.CSV.Annotations["alm-examples"]), &examples)).To(Succeed())
+		for _, crd := range bundle.V1CRDs {
+			g.Expect(csv.CustomResourceDefinitions.Owned).To(ContainElement(And(
+				HaveField("Name", crd.Name), HaveField("StatusDescriptors", ContainElement(HaveField("Path", "conditions"))))))
+			if crd.Spec.Names.Kind != "NodeSet" {
+				g.Expect(examples).To(ContainElement(HaveField("Kind", crd.Spec.Names.Kind)))
+				g.Expect(csv.WebhookDefinitions).To(ContainElement(
+					HaveField("Rules", ContainElement(HaveField("Resources", ContainElement(crd.Spec.Names.Plural))))))
+			}
+		}
+	})
+
+	t.Run("lacks the match conditions only because OLM has no field for them", func(t *testing.T) {
+		_, exists := reflect.TypeFor[olm.WebhookDescription]().FieldByName("MatchConditions")
+		NewWithT(t).Expect(exists).To(BeFalse(), "OLM now takes match conditions: copy them in webhooks, and correct docs/install.md")
 	})
 
 	t.Run("tells OpenShift its versions, and not to offer NodeSets", func(t *testing.T) {

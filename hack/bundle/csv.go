@@ -58,6 +58,8 @@ func (s *source) permissions(kind, account string) []olm.StrategyDeploymentPermi
 	return []olm.StrategyDeploymentPermissions{permissions}
 }
 
+// webhooks has to leave out the match conditions, for which a CSV has no field. So under OLM the API server also
+// asks the operator about edits of labels and finalizers, and refuses them while the operator is down.
 func (s *source) webhooks(target intstr.IntOrString) []olm.WebhookDescription {
 	var definitions []olm.WebhookDescription
 	for _, hook := range s.admission.Webhooks {
