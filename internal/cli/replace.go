@@ -115,11 +115,11 @@ func (r *replacement) request() (*nodeRequest, error) {
 	}
 	done := r.node + " will be replaced" + afterPause(r.es) + ". Its volume is deleted once its shards are safe on other nodes"
 	switch {
-	case r.claim.DeletionTimestamp != nil:
+	case r.claim.DeletionTimestamp != nil && r.stage() != "":
 		done = "the volume of " + r.node + " is being deleted already"
 	case r.stage() == v1.StageRejoining:
 		done += ". It has only just been replaced, so this is a second replacement, which --withdraw takes back"
-	case r.stage() == "" && isMember(r.es, r.node):
+	case r.stage() == "" && r.claim.DeletionTimestamp == nil && isMember(r.es, r.node):
 		done += afterWindow(r.es) // A node that is down does not wait for a window.
 	}
 	return &nodeRequest{

@@ -94,7 +94,7 @@ func unschedulable(pod *corev1.Pod, unbound []*corev1.PersistentVolumeClaim, con
 				"give the node set a new name or, if the cluster has not formed, delete the Elasticsearch and its claims and apply it again"
 		}
 	}
-	problem = &model.Hold{Reason: v1.ReasonUnschedulable, Message: fmt.Sprintf("pod %s cannot be scheduled: %s", pod.Name, strings.TrimRight(why, ". "))}
+	problem = &model.Hold{Reason: v1.ReasonUnschedulable, Message: fmt.Sprintf("pod %s cannot be scheduled: %s", pod.Name, strings.TrimRight(why, "., "))}
 	if lasted < stallTimeout {
 		return problem, stallTimeout - lasted
 	}

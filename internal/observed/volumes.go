@@ -18,7 +18,7 @@ type Host struct{ Label, Value string }
 // zone or a pool is never among them, because a volume outlasts the hosts there.
 var hostLabels = []string{"hostname", "host", "node", "nodename", "nodeid"}
 
-// Place says where a volume can be mounted, or is empty if that is anywhere. host is nil unless it is a single host.
+// Place says where a volume can be mounted, or is empty if that is no particular place. host is nil unless it is a single host.
 func Place(volume *corev1.PersistentVolume) (place string, host *Host) {
 	affinity := volume.Spec.NodeAffinity
 	if affinity == nil || affinity.Required == nil || len(affinity.Required.NodeSelectorTerms) == 0 {
@@ -28,7 +28,7 @@ func Place(volume *corev1.PersistentVolume) (place string, host *Host) {
 	var places []string
 	for _, term := range terms {
 		for _, r := range slices.Concat(term.MatchFields, term.MatchExpressions) {
-			if r.Operator != corev1.NodeSelectorOpIn {
+			if r.Operator != corev1.NodeSelectorOpIn || r.Key == corev1.LabelOSStable || r.Key == corev1.LabelArchStable {
 				continue
 			}
 			single := len(terms) == 1 && len(r.Values) == 1
@@ -42,7 +42,7 @@ func Place(volume *corev1.PersistentVolume) (place string, host *Host) {
 		}
 	}
 	if len(places) == 0 {
-		return "the hosts that its volume selects", nil
+		return "", nil
 	}
 	return "the hosts with " + strings.Join(places, " or "), nil
 }

@@ -23,6 +23,7 @@ func TestOnlyALocalVolumeBelongsToOneHost(t *testing.T) {
 		"a driver's label": {term("topology.topolvm.io/node", "w1"), "the host w1", &observed.Host{Label: "topology.topolvm.io/node", Value: "w1"}},
 		"a Node's name":    {"{matchFields: [" + in("metadata.name", "w1") + "]}", "the host w1", &observed.Host{Value: "w1"}},
 		"a zone":           {term("topology.kubernetes.io/zone", "a"), "the hosts with topology.kubernetes.io/zone=a", nil},
+		"a system":         {term("kubernetes.io/os", "linux"), "", nil},
 		"a pool":           {term("karpenter.sh/nodepool", "big"), "the hosts with karpenter.sh/nodepool=big", nil},
 		"replicated":       {term("kubernetes.io/hostname", "w1, w2"), "the hosts with kubernetes.io/hostname=w1,w2", nil},
 		"either of two":    {term("node", "w1") + ", " + term("node", "w2"), "the hosts with node=w1 or node=w2", nil},

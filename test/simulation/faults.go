@@ -45,7 +45,7 @@ func drainHosts(w *world) {
 	w.runOperator()
 	w.faults = faults
 	current := w.outcome.Observation != nil && w.outcome.Observation.ES != nil && w.outcome.Observation.Desired.OwnPDBs &&
-		!w.outcome.Observation.Desired.Paused && !slices.ContainsFunc(w.es.members, func(p *process) bool { return p.dead })
+		w.outcome.Plan.Ledger != nil && !w.outcome.Observation.Desired.Paused && !slices.ContainsFunc(w.es.members, func(p *process) bool { return p.dead })
 	var evicted []*process
 	pods := w.kube.pods.live()
 	for _, i := range w.random.Perm(len(pods)) {
