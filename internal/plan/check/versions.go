@@ -149,9 +149,14 @@ func noFirstPodDue(c *model.Cluster) *model.Hold {
 // bootTime is far longer than a sound node needs to answer requests.
 const bootTime = 5 * time.Minute
 
+// Booting reports whether a node's server has started only just now, and is not ready yet.
+func Booting(c *model.Cluster, n *model.Node) bool {
+	return n.Running() && !n.Pod.Ready && c.Now.Sub(n.Pod.NotReadySince) < bootTime
+}
+
 // mayYetJoin reports whether a pod that is not a member has neither failed nor had its time.
 func mayYetJoin(c *model.Cluster, n *model.Node) bool {
-	hangs := c.ES == nil && n.Running() && !n.Pod.Ready && c.Now.Sub(n.Pod.NotReadySince) >= bootTime
+	hangs := c.ES == nil && n.Running() && !n.Pod.Ready && !Booting(c, n)
 	return !n.HasPodProblem() && !hangs && c.AbsentFor(n) < rejoinTime
 }
 

@@ -20,8 +20,8 @@ func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return volumeLost(c, n)
 	case n.AwaitsNewVolumes() && n.HasLastingPodProblem() && n.Set.Desired != nil:
 		return n.Pod.Problem.About(n.Name).Need(model.OtherWork, "%s", n.Pod.Problem.Remedy) // It needs a person only if its replacement is held.
-	case n.Surplus() || n.TiedClaim() == nil || n.Claim == nil:
-		return nil
+	case n.Surplus() || n.TiedClaim() == nil || n.Claim == nil || (n.ReplacingAt(v1.StageRejoining) && !n.HasLastingPodProblem()):
+		return nil // The scheduler may not have noticed yet that a replaced node has its new claim.
 	}
 	claim, hold := n.TiedClaim(), n.Pod.Problem.About(n.Name)
 	hold.Message += fmt.Sprintf(". Its claim %s ties it to %s. %s", claim.Name, claim.Tie.Place, costOfReplacing(c, n))

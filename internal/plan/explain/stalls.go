@@ -30,7 +30,8 @@ type situation struct {
 
 func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
 	lasts := func(h model.Hold) bool {
-		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule
+		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule ||
+			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
 	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
@@ -65,9 +66,9 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 		stalls = !s.busy
 	case model.Replica:
 		// A node that is down has a stall of its own, unless it is only waiting for its repair.
-		stalls = !s.busy && check.Recovered(c) == nil && !slices.ContainsFunc(check.Unavailable(c), func(n *model.Node) bool { return !n.Set.Superseded() })
+		stalls = !s.busy && !s.growing && check.Recovered(c) == nil && !slices.ContainsFunc(check.Unavailable(c), func(n *model.Node) bool { return !n.Set.Superseded() })
 	case model.Copy:
-		stalls = !s.busy && check.Recovered(c) == nil
+		stalls = !s.busy && !s.growing && check.Recovered(c) == nil
 	case model.Votes:
 		// The operator never clears an exclusion that it did not make.
 		stalls = !s.busy && len(quorum.OthersExclusions(c)) > 0
@@ -114,12 +115,14 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 		}
 	}
 	first := holds[0]
+	// Once the upgrade cannot be taken back, for the cluster or for that pod's disk, the repair can only come with it.
+	onlyForward := n != nil && (c.UpgradeBegun() || (c.FailsAfterAttempt(n) && !c.Desired.Version.Less(c.AttemptedVersion(n))))
 	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
-	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)) && c.Any((*model.Node).Surplus):
+	case first.Reason == v1.ReasonUpgradeOrder && onlyForward && c.Any((*model.Node).Surplus):
 		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
-	case first.Reason == v1.ReasonUpgradeOrder && (c.UpgradeBegun() || c.FailsAfterAttempt(n)):
+	case first.Reason == v1.ReasonUpgradeOrder && onlyForward:
 		if !budgetHolds {
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}

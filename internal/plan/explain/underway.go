@@ -48,6 +48,8 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return n.Pod != nil || c.ES != nil // The rest of its leave needs a master.
 	case !n.Running() || n.HasPodProblem():
 		return true
+	case c.ES == nil && check.Booting(c, n):
+		return true
 	case c.ES == nil:
 		// Only an election can help it, or the template that it gets once it counts as locked out.
 		return n.Master() && n.Set.OnTrial() && n.Set.Superseded() && quorum.NoneElected(c) && c.MasterlessFor() < model.MastersLockedOutAfter

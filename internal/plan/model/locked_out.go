@@ -32,7 +32,7 @@ func (c *Cluster) TooOldToJoin(n *Node) bool {
 // Kubernetes sees nothing wrong with them, but like a pod that cannot start they are not worth waiting for, and a
 // new template may be their repair. Without a master that can be said only of masters on a template that has never worked.
 func (c *Cluster) noteLockedOut() {
-	masterless := c.ES == nil && c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() })
+	masterless := c.ES == nil && c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() && !n.VolumeLost() })
 	for _, n := range c.nodes {
 		if !n.Running() || n.HasPodProblem() || n.Member != nil {
 			continue

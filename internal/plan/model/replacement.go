@@ -122,8 +122,14 @@ func (tx *Tx) CommitReplacement(n *Node) {
 	tx.SetStage(n, v1.StageDeleting)
 }
 
+// AwaitNewNode records that a replaced node's old volumes have gone, and with them whatever version had started there.
+func (tx *Tx) AwaitNewNode(n *Node) {
+	ledger := &tx.cluster.ledger
+	ledger.UpgradeAttempts = slices.DeleteFunc(slices.Clone(ledger.UpgradeAttempts), func(a v1.UpgradeAttempt) bool { return a.Node == n.Name })
+	tx.SetStage(n, v1.StageRejoining)
+}
+
 // SetOutdatedClaims says which of a set's claims are to be replaced. Their successors have yet to pass a canary.
-// It has to come before ApplyClaimTemplates, because it notes the sizes that the templates had.
 func (tx *Tx) SetOutdatedClaims(s *Set, claims []types.UID) {
 	if slices.Equal(claims, s.grant.OutdatedClaims) {
 		return

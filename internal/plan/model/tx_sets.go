@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/spec/desired"
@@ -41,8 +43,13 @@ func (tx *Tx) ApplyTemplate(s *Set) {
 	s.version = esversion.Of(grant.Template.Version)
 }
 
-// ApplyClaimTemplates grants a set the claim templates that the spec asks for.
-func (tx *Tx) ApplyClaimTemplates(s *Set) { tx.changeGrant(s).Claims = s.Desired.Claims }
+// ApplyClaimTemplates grants a set the claim templates that the spec asks for, and says which claims that makes outdated.
+func (tx *Tx) ApplyClaimTemplates(s *Set, outdated ...types.UID) {
+	if !s.HasDesiredClaims() {
+		tx.SetOutdatedClaims(s, outdated)
+	}
+	tx.changeGrant(s).Claims = s.Desired.Claims
+}
 
 // SetUnprovisioned says whether a set's claim templates may still be changed at will.
 func (tx *Tx) SetUnprovisioned(s *Set, on bool) { s.grant.Unprovisioned = on }

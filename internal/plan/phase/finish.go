@@ -34,7 +34,7 @@ func FinishChanges(tx *model.Tx) {
 		case n.PastWithdrawing():
 			// While something is still to be deleted, Replace says what that waits for.
 			if !n.HasVolumesToDelete() && !tx.Held(check.OldNodeGone(c, n)) {
-				tx.SetStage(n, v1.StageRejoining)
+				tx.AwaitNewNode(n)
 			}
 		}
 		if n.Demoted() && ((!n.Master() && c.InSync(n.Set)) || n.Effects().Gone) {

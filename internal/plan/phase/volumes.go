@@ -24,7 +24,7 @@ func ChangeVolumes(tx *model.Tx) {
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
 			// A node that is to be replaced gets the new templates that way, even where its claims could not follow.
 			// Its old volume grows all the same if the room is needed until then.
-			replaced := (n.AwaitsNewVolumes() || n.ReplacementRequested()) && grownSize(set) == 0 && !check.ShortOfDisk(c)
+			replaced := (n.AwaitsNewVolumes() && n.Joined()) || (n.ReplacementRequested() && grownSize(set) == 0 && !check.ShortOfDisk(c))
 			for _, claim := range n.Claims() {
 				switch {
 				case replaced || claim.Terminating:
@@ -43,8 +43,7 @@ func ChangeVolumes(tx *model.Tx) {
 			if shrinks(set, v1.DataVolume) {
 				tx.SetGrown(set, 0, 0)
 			}
-			tx.SetOutdatedClaims(set, outdated)
-			tx.ApplyClaimTemplates(set)
+			tx.ApplyClaimTemplates(set, outdated...)
 		}
 	}
 }
