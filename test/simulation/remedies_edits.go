@@ -13,7 +13,7 @@ const clearVotingExclusions = "Clear the voting exclusions that the operator did
 // editRemedies are for edits that cannot be carried out as they stand.
 var editRemedies = []remedy{
 	{v1.ReasonChangeBudget, "Raise spec.updateStrategy.changeBudget.maxUnavailable", raiseMaxUnavailable},
-	{v1.ReasonUpgradeOrder, "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without *, which needs a repair", raiseMaxUnavailable},
+	{v1.ReasonUpgradeOrder, "Raise spec.updateStrategy.changeBudget.maxUnavailable to *, so that the upgrade goes on without *, which needs a repair", setMaxUnavailable},
 	{v1.ReasonQuorum, "Raise spec.updateStrategy.changeBudget.maxSurge, so that a new master can join first", raiseMaxSurge},
 	{v1.ReasonQuorum, clearVotingExclusions, clearExclusions},
 	{v1.ReasonAwaitingTurn, clearVotingExclusions, clearExclusions},
@@ -61,6 +61,10 @@ func raiseMaxUnavailable(w *world, _ stall) bool {
 			s.maxUnavailable = new(int32(-1))
 		}
 	})
+}
+
+func setMaxUnavailable(w *world, s stall) bool {
+	return w.editIf(func(next *spec) { next.maxUnavailable = new(int32(number(s.blanks[0]))) })
 }
 
 func raiseMaxSurge(w *world, _ stall) bool { return w.editIf(func(s *spec) { s.maxSurge = nil }) }

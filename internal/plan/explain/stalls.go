@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -126,7 +127,8 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 		if !budgetHolds {
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}
-		first.Remedy = "Raise spec.updateStrategy.changeBudget.maxUnavailable, so that the upgrade goes on without " + n.Name + ", which needs a repair"
+		first.Remedy = fmt.Sprintf("Raise spec.updateStrategy.changeBudget.maxUnavailable to %d, so that the upgrade goes on without %s, which needs a repair",
+			c.Count(func(m *model.Node) bool { return m.Granted() && !m.Serves() })+1, n.Name)
 	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first. " +
 			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable"
