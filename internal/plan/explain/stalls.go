@@ -31,6 +31,9 @@ type situation struct {
 
 func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
 	lasts := func(h model.Hold) bool {
+		if h.Reason == v1.ReasonPodNotReady && mayBeOvertaken(c, h) {
+			return false // Its set has been corrected, so it is itself only waiting its turn.
+		}
 		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule ||
 			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
