@@ -28,9 +28,10 @@ type Scenario struct {
 
 	started time.Time
 	// uuid is the cluster's when the scenario began.
-	uuid   string
-	writer *writer
-	health *healthLog
+	uuid     string
+	writer   *writer
+	health   *healthLog
+	replaced replacementLog
 	// mark is where the pod log stood when the cluster was last settled.
 	mark time.Time
 	// forecast is what the plan made of the last edit, until the cluster settles.
@@ -68,6 +69,7 @@ func begin(t *testing.T, c *Cluster, from v1.ElasticsearchSpec) *Scenario {
 		repeat(pollInterval, s.writer.writeNext),
 		repeat(pollInterval, s.sampleHealth),
 		s.watchMasters(),
+		s.watchReplacements(),
 	}
 	s.stopWatching = sync.OnceFunc(func() {
 		for _, stop := range stops {

@@ -25,7 +25,7 @@ func (s *Scenario) Settle(want Moves) {
 	if !got.equal(want) {
 		s.Violation("the pods did [%s], and should have done [%s]", got, want)
 	}
-	if s.forecast != nil && !got.equal(*s.forecast) {
+	if s.forecast != nil && !got.foreseenBy(*s.forecast) {
 		s.Violation("the pods did [%s], but the plan said [%s]", got, *s.forecast)
 	} else if s.forecast != nil {
 		s.Logf("as planned: [%s]", got)
@@ -41,7 +41,9 @@ func (s *Scenario) Settle(want Moves) {
 }
 
 // Moves is what the pods have done since the cluster last settled.
-func (s *Scenario) Moves() Moves { return observedMoves(s.pods.all(), s.mark) }
+func (s *Scenario) Moves() Moves {
+	return observedMoves(s.pods.all(), s.mark).withReplacements(s.Replacements())
+}
 
 // Proceed starts counting moves afresh, for a scenario that edits a cluster that has not settled.
 func (s *Scenario) Proceed() { s.mark, s.forecast = time.Now(), nil }

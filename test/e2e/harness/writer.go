@@ -24,9 +24,14 @@ type writer struct {
 	mu           sync.Mutex
 	acknowledged map[string][]string // document IDs by index
 	sent, failed int
+	// refusals are the answers of an Elasticsearch that could have taken a write and would not, as when a disk is full.
+	refusals []string
 }
 
-func (w *writer) write(ctx context.Context, index string) error {
+func (w *writer) write(ctx context.Context, index string) error { return w.writeWith(ctx, index, "") }
+
+// writeWith writes a document that has more fields, each of which begins with a comma.
+func (w *writer) writeWith(ctx context.Context, index, fields string) error {
 	w.mu.Lock()
 	w.sent++
 	id := strconv.Itoa(w.sent)
@@ -34,7 +39,7 @@ func (w *writer) write(ctx context.Context, index string) error {
 
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	err := w.rest.Do(ctx, http.MethodPut, "/"+index+"/_doc/"+id+"?timeout=5s", `{"text": "shard `+id+`"}`, nil)
+	err := w.rest.Do(ctx, http.MethodPut, "/"+index+"/_doc/"+id+"?timeout=5s", `{"text": "shard `+id+`"`+fields+`}`, nil)
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -42,6 +47,9 @@ func (w *writer) write(ctx context.Context, index string) error {
 		w.acknowledged[index] = append(ids, id)
 	} else if !errors.Is(err, context.Canceled) {
 		w.failed++
+	}
+	if status, ok := errors.AsType[*StatusError](err); ok && (status.Code == http.StatusTooManyRequests || status.Code == http.StatusForbidden) {
+		w.refusals = append(w.refusals, status.Body)
 	}
 	return err
 }
