@@ -4,11 +4,13 @@ package e2e
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/test/e2e/harness"
@@ -111,7 +113,8 @@ func createBare(s *harness.Scenario) {
 	for _, shard := range s.Shards(bare) {
 		holders[shard.Node] = true
 	}
-	s.Expect(holders).To(HaveLen(len(s.Pods())-1), "every data node is to hold the only copy of a shard")
+	data := slices.DeleteFunc(s.Pods(), func(pod *corev1.Pod) bool { return pod.Labels[v1.LabelRolePrefix+"data"] != "true" })
+	s.Expect(holders).To(HaveLen(len(data)), "every data node is to hold the only copy of a shard")
 }
 
 // holdRelocations throttles relocations to none at a time, so that a drain neither advances nor is impossible.

@@ -18,9 +18,7 @@ import (
 
 func TestVolumes(t *testing.T) {
 	t.Parallel()
-	if !hasClass(t, "expandable") || !hasClass(t, "standard") {
-		t.Skip("NOT TESTED: this needs a storage class named expandable that can expand, and one named standard that cannot")
-	}
+	needClasses(t, "expandable", "standard")
 	c := harness.NewCluster(t, "volumes")
 	sized := func(master, data string) v1.ElasticsearchSpec {
 		return harness.Spec(harness.Version7,
@@ -72,6 +70,16 @@ func expectVolumes(s *harness.Scenario, set string, count int32, size string) {
 	for ordinal := range count {
 		claim := s.Claims()[names.DataClaim(names.Node(s.Name, set, ordinal))]
 		s.Expect(claim.Status.Capacity.Storage().String()).To(Equal(size), claim.Name)
+	}
+}
+
+// needClasses skips the test, saying why, unless the cluster has storage classes by the names of the sandbox's.
+func needClasses(t *testing.T, classes ...string) {
+	t.Helper()
+	for _, class := range classes {
+		if !hasClass(t, class) {
+			t.Skipf("NOT TESTED: this needs a storage class named %s that behaves as docs/sandbox.md describes", class)
+		}
 	}
 }
 
