@@ -44,7 +44,7 @@ type ElasticsearchStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
-	// MastersSpread and SnapshotsHealthy.
+	// MastersSpread, SnapshotsHealthy, CertificateChainComplete and RolesDefined.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`

@@ -55,15 +55,16 @@ func (v clusterView) render(p *page) {
 	v.renderAwareness(p)
 	renderBackups(p, v.Snapshots)
 	renderProgress(p, v.Progress)
-	if len(v.Problems) > 0 {
+	problems, waits := v.toldOnce()
+	if len(problems) > 0 {
 		p.line("\nProblems:")
-		for _, problem := range v.Problems {
+		for _, problem := range problems {
 			p.line("  %s: %s", p.paint(red, problem.Reason), problem.Message)
 		}
 	}
-	if len(v.Waits) > 0 {
+	if len(waits) > 0 {
 		p.line("\nWaiting for:")
-		renderWaits(p, v.Waits)
+		renderWaits(p, waits)
 	}
 	v.renderRollout(p)
 }

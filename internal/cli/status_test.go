@@ -77,6 +77,20 @@ Waiting for:
 	g.Expect(view.Sets[0].Nodes[2]).To(HaveField("Change.Stage", v1.StageDraining))
 }
 
+func TestRedHealthIsToldOnceWithItsRemedy(t *testing.T) {
+	g := NewWithT(t)
+	stall := v1.Wait{Reason: v1.ReasonHealthRed, Message: "health is red", Remedy: "Restore the index"}
+	view := clusterView{Problems: []metav1.Condition{{Reason: stall.Reason, Message: stall.String()}}, Waits: []v1.Wait{stall}}
+	problems, waits := view.toldOnce()
+	g.Expect(problems).To(BeEmpty())
+	g.Expect(waits).To(Equal(view.Waits))
+
+	view.Waits[0].Remedy = ""
+	problems, waits = view.toldOnce()
+	g.Expect(problems).To(Equal(view.Problems))
+	g.Expect(waits).To(BeEmpty())
+}
+
 func TestStatusBeforeTheOperatorHasLooked(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(run(t, "", "status", "-n", create(t).Namespace, "logs")).To(printed(ContainSubstring("has not seen the latest spec")))

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -109,6 +110,23 @@ func viewOf(es *v1.Elasticsearch) clusterView {
 		slices.SortFunc(set.Nodes, func(a, b nodeView) int { return cmp.Or(cmp.Compare(a.ordinal, b.ordinal), cmp.Compare(a.Name, b.Name)) })
 	}
 	return view
+}
+
+// toldOnce leaves out the one of a problem and a wait that only repeats the other. Whichever has the remedy stays.
+func (v clusterView) toldOnce() (problems []metav1.Condition, waits []v1.Wait) {
+	waits = slices.Clone(v.Waits)
+	for _, problem := range v.Problems {
+		i := slices.IndexFunc(waits, func(w v1.Wait) bool {
+			return w.Reason == problem.Reason && strings.HasPrefix(problem.Message, w.Message)
+		})
+		if i >= 0 && waits[i].Stalls() {
+			continue
+		}
+		if problems = append(problems, problem); i >= 0 {
+			waits = slices.Delete(waits, i, i+1)
+		}
+	}
+	return problems, waits
 }
 
 // with adds what was read from Elasticsearch and the pods.
