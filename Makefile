@@ -130,6 +130,11 @@ build-installer: ## Write dist/install.yaml, which installs IMG.
 	hack/render-install.sh >dist/install.yaml.tmp
 	@mv dist/install.yaml.tmp dist/install.yaml
 
+# Unless IMG is given, a release's image has the version as its tag, and not dev.
+.PHONY: release
+release: ## Build all the files of release VERSION into dist/release. They install IMG.
+	@IMG='$(if $(filter file,$(origin IMG)),,$(IMG))' BUNDLE_CHANNEL='$(BUNDLE_CHANNEL)' hack/release.sh '$(VERSION)'
+
 ##@ Deploy
 
 .PHONY: deploy

@@ -1,5 +1,5 @@
 // Command bundle turns the output of `kustomize build config/manifests`, on standard input, into
-// an OLM bundle or a file-based catalog in the current directory.
+// an OLM bundle or a file-based catalog.
 package main
 
 import (
@@ -28,13 +28,14 @@ func main() {
 	flag.StringVar(&r.image, "image", "", "The operator's image.")
 	flag.StringVar(&r.bundleImage, "bundle-image", "", "The bundle's image, for the catalog.")
 	flag.StringVar(&r.channel, "channel", "stable", "The channel.")
+	output := flag.String("output", ".", "The directory in which to write the bundle or the catalog.")
 	flag.Parse()
 
 	var err error
 	if r.version, err = semver.ParseTolerant(*version); err != nil {
 		err = fmt.Errorf("-version %q is not a version such as 0.1.0: %w", *version, err)
 	} else {
-		err = generate(flag.Arg(0), r, os.Stdin, ".")
+		err = generate(flag.Arg(0), r, os.Stdin, *output)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bundle:", err)
