@@ -23,7 +23,7 @@ func Pod(pod *corev1.Pod) model.Pod {
 	out := model.Pod{
 		Name: pod.Name, UID: pod.UID, Host: pod.Spec.NodeName, Revision: pod.Labels[v1.LabelRevision],
 		Version: esversion.Of(pod.Annotations[v1.AnnotationVersion]), Roles: rolesOf(pod),
-		Terminating: pod.DeletionTimestamp != nil, OutOfServiceSince: pod.CreationTimestamp.Time,
+		Terminating: pod.DeletionTimestamp != nil, Created: pod.CreationTimestamp.Time, OutOfServiceSince: pod.CreationTimestamp.Time,
 		RestartRequested: pod.Annotations[v1.AnnotationRestart] != "",
 		Ephemeral:        desired.DataIsEphemeral(pod.Spec.Volumes),
 	}

@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"testing"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
@@ -62,5 +63,15 @@ func TestASetWithScalingHasTheNodesThatItsDataNeeds(t *testing.T) {
 	nodes.Is("it fits on one", decided(growing(10*gi, 20, scaled).WantSize("d", 1)), 1)
 	nodes.Is("the disks could not be read", decided(growing(10*gi, 20, scaled).WantSize("d", 1).Edit(func(o *model.Observation) { o.ES.Disks = nil })), 3)
 	nodes.Is("the data has grown since a node began to leave", decided(growing(10*gi, 60, scaled).Leave("d-2", v1.StageDraining)), 3)
+	needed := func(age time.Duration) *plantest.Fixture {
+		return growing(10*gi, 20, scaled).WantSize("d", 2).Edit(func(o *model.Observation) {
+			o.Ledger.Set("d").Storage.NeededNodes = 3
+			for i := range o.Pods {
+				o.Pods[i].Created = o.Now.Add(-age)
+			}
+		})
+	}
+	nodes.Is("use has fallen just after the data needed a node", decided(needed(14*time.Minute)), 3)
+	nodes.Is("it is still low a quarter of an hour later", decided(needed(15*time.Minute)), 2)
 	nodes.Is("a node that is down counts as full as the others", decided(growing(10*gi, 60, scaled).Crash("d-2").WantSize("d", 2)), 3)
 }

@@ -71,7 +71,7 @@ func (e *elastic) holder(s *shard) *process {
 
 // aboutToAssign reports whether an unassigned copy has a place, and waits only for the master to find it.
 func (e *elastic) aboutToAssign(s *shard) bool {
-	if s.unrouted || s.copies[0].node == nil {
+	if s.unrouted || (s.copies[0].node == nil && len(s.inSync) > 0) {
 		return !s.unrouted && e.holder(s) != nil
 	}
 	for i := range s.copies {
@@ -79,7 +79,7 @@ func (e *elastic) aboutToAssign(s *shard) bool {
 		fits := func(p *process) bool {
 			return e.refusal(s, c, p) == "" && (p.disk.files&s.bit != 0 || !e.now.Before(c.delayedUntil))
 		}
-		if c.node == nil && s.copies[0].active && e.setting(settingEnable) == "" && slices.ContainsFunc(e.members, fits) {
+		if c.node == nil && (i == 0 || s.copies[0].active) && e.setting(settingEnable) == "" && slices.ContainsFunc(e.members, fits) {
 			return true
 		}
 	}

@@ -29,7 +29,7 @@ var editRemedies = []remedy{
 	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
 	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
-		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable", repairAloneOrGoOn},
+		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to *", repairAloneOrGoOn},
 }
 
 // correctSpec does what the messages of validation say, all in one edit, because admission refuses a spec that is half right.
@@ -217,5 +217,5 @@ func repairAlone(w *world, s stall) bool {
 
 func repairAloneOrGoOn(w *world, s stall) bool {
 	p := w.kube.pod(s.blanks[0])
-	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && raiseMaxUnavailable(w, s))
+	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && w.editIf(func(next *spec) { next.maxUnavailable = new(int32(number(s.blanks[1]))) }))
 }

@@ -38,12 +38,26 @@ func mayChangeRoles(c *model.Cluster, set *model.Set) *model.Hold {
 	return nil
 }
 
+// DemotionsDone holds a role change while a node that has been taken out of voting still has its vote.
+func DemotionsDone(c *model.Cluster, set *model.Set) *model.Hold {
+	n := c.Find(func(n *model.Node) bool {
+		return n.Set == set && n.Granted() && n.Demoted() && !quorum.OutOfVoting(c, n)
+	})
+	switch {
+	case n == nil:
+		return nil
+	case quorum.KeptVotingByOthers(c, n):
+		return model.Wait(v1.ReasonQuorum, "the role change of node set %s would leave no master to elect", set.Name).Need(model.Votes, quorum.ClearOthersExclusions)
+	}
+	return model.Wait(v1.ReasonMasterLeaving, "the role change of node set %s waits for the voting configuration to drop %s", set.Name, n.Name).About(n.Name)
+}
+
 func setOutOfVoting(c *model.Cluster, what string, set *model.Set) *model.Hold {
 	voting := func(n *model.Node) bool {
 		return n.Set == set && n.Granted() && (!n.Demoted() || !quorum.OutOfVoting(c, n))
 	}
-	if n := c.Find(func(n *model.Node) bool { return voting(n) && n.Demoted() }); n != nil {
-		return model.Wait(v1.ReasonMasterLeaving, "%s waits for the voting configuration to drop %s", what, n.Name).About(n.Name)
+	if hold := DemotionsDone(c, set); hold != nil {
+		return hold
 	}
 	if n := c.Find(voting); n != nil {
 		return model.Wait(v1.ReasonRoleChange, "%s waits until %s is out of voting", what, n.Name).About(n.Name)

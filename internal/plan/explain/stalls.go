@@ -52,7 +52,7 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	switch hold.Needs {
 	case model.Time, model.LargerQuorum, model.Schedule:
 	case model.Person:
-		stalls = (!s.busy && !s.soaking) || !mayBeOvertaken(c, hold)
+		stalls = (!s.busy && !s.soaking && !awaitsClaimTemplates(c, hold, s)) || !mayBeOvertaken(c, hold)
 	case model.Room:
 		if stuck := check.StuckShard(c, hold.Subject); stuck != nil && !s.mayBringRoom(c, stuck.Shard) && (!s.growing || stuck.Decider != "disk_threshold") {
 			return waitOf(*blockedDrain(c, hold.Subject, stuck), true)
@@ -85,6 +85,12 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 			"for example with POST /_slm/stop. Deleting a snapshot, or the indices that are being restored, ends it at once"
 	}
 	return waitOf(hold, stalls)
+}
+
+// awaitsClaimTemplates reports whether a hold is about a pod whose set gets new claim templates once its volumes have grown.
+func awaitsClaimTemplates(c *model.Cluster, hold model.Hold, s situation) bool {
+	n := c.Node(hold.Subject)
+	return s.growing && hold.Reason == v1.ReasonUnschedulable && n != nil && n.Set.Desired != nil && !n.Set.HasDesiredClaims()
 }
 
 // mayBeOvertaken reports whether a hold that needs a person is about something that the operator's own work
@@ -121,6 +127,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	first := holds[0]
 	// Once the upgrade cannot be taken back, for the cluster or for that pod's disk, the repair can only come with it.
 	onlyForward := n != nil && (c.UpgradeBegun() || (c.FailsAfterAttempt(n) && !c.Desired.Version.Less(c.AttemptedVersion(n))))
+	oneMoreDown := c.Count(func(m *model.Node) bool { return m.Granted() && !m.Serves() }) + 1
 	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
@@ -130,11 +137,10 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 		if !budgetHolds {
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}
-		first.Remedy = fmt.Sprintf("Raise spec.updateStrategy.changeBudget.maxUnavailable to %d, so that the upgrade goes on without %s, which needs a repair",
-			c.Count(func(m *model.Node) bool { return m.Granted() && !m.Serves() })+1, n.Name)
+		first.Remedy = fmt.Sprintf("Raise spec.updateStrategy.changeBudget.maxUnavailable to %d, so that the upgrade goes on without %s, which needs a repair", oneMoreDown, n.Name)
 	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds:
-		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first. " +
-			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable"
+		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
+			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to %d", n.Name, oneMoreDown)
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"
 	}

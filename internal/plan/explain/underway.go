@@ -53,7 +53,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	case c.ES == nil:
 		// Only an election can help it, or the template that it gets once it counts as locked out.
 		return n.Master() && n.Set.OnTrial() && n.Set.Superseded() && quorum.NoneElected(c) && c.MasterlessFor() < model.MastersLockedOutAfter
-	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n):
+	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n) && !quorum.KeptVotingByOthers(c, n):
 		return true
 	}
 	return n.RestartPending() || n.ReplacingAt(v1.StageRejoining) || ((n.Staying() || n.TriesTemplate()) && n.Unready() && !unreadyForLong(c, n))

@@ -66,7 +66,7 @@ func (c *Cluster) ChangeOpenFor(n *Node) time.Duration { return c.since(&n.chang
 func (c *Cluster) AbsentFor(n *Node) time.Duration { return c.since(c.absentSince(n)) }
 
 func (c *Cluster) absentSince(n *Node) *metav1.Time {
-	if i := slices.IndexFunc(c.ledger.Absences, func(a v1.Absence) bool { return a.PodUID == n.Pod.UID }); i >= 0 {
+	if i := slices.IndexFunc(c.ledger.Absences, func(a v1.Absence) bool { return n.Pod != nil && a.PodUID == n.Pod.UID }); i >= 0 {
 		return &c.ledger.Absences[i].Since
 	}
 	return nil

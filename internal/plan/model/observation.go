@@ -81,6 +81,8 @@ type Pod struct {
 	Roles    v1.Roles
 	// Host is the Kubernetes node, or empty if the pod is not scheduled.
 	Host string
+	// Created is when the pod was made.
+	Created time.Time
 	// Ephemeral is whether its data goes with the pod.
 	Ephemeral bool
 	// Started is whether the Elasticsearch container has ever run in it, and Running whether it does now.

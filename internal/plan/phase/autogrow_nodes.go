@@ -1,9 +1,15 @@
 package phase
 
 import (
+	"time"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
+
+// settleTime is how long a node that the data has needed stays at least. Use falls for a while when shards move
+// to a new node, because that flushes their transaction logs.
+const settleTime = 15 * time.Minute
 
 // setUse is how full a set's disks are as a whole. That is what counts for its size, since Elasticsearch moves shards
 // from a full disk to an empty one.
@@ -14,6 +20,8 @@ type setUse struct {
 	withData, staying int32
 	// unread is whether some member has not reported.
 	unread bool
+	// settling is whether the last node that the data has needed is younger than settleTime.
+	settling bool
 	// cannotGrow is whether all nodes are members at rest, with volumes of the largest size.
 	cannotGrow bool
 }
@@ -30,6 +38,9 @@ func useOf(c *model.Cluster, set *model.Set, nodes []*model.Node) setUse {
 		}
 		if !n.Has(v1.ChangeLeave) {
 			use.staying++
+		}
+		if n.Ordinal == set.NeededNodes()-1 && n.Pod != nil {
+			use.settling = c.Now.Sub(n.Pod.Created) < settleTime
 		}
 		use.unread = use.unread || (n.Joined() && n.Roles().Data() && !known)
 		use.cannotGrow = use.cannotGrow && known && !n.Changing() && n.Claim != nil && max(n.Claim.Capacity, disk.Total) >= set.Desired.AutoGrow.MaxBytes
@@ -57,7 +68,7 @@ func sizeForData(tx *model.Tx, set *model.Set, nodes []*model.Node) {
 		needed++ // The data has grown since a node began to leave.
 	case use.percentOn(needed) >= rule.AtPercent && use.cannotGrow && needed == set.Size() && needed < rule.MaxNodes && !set.HasExtraNode():
 		needed++
-	default:
+	case !use.settling:
 		// A node goes only if that leaves a tenth of the threshold to spare, so that it is not needed again at once.
 		for needed > least && use.percentOn(needed-1) < rule.AtPercent*9/10 {
 			needed--

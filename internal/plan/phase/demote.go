@@ -19,6 +19,11 @@ func Demote(tx *model.Tx, missing check.Shortfall) {
 			tx.CloseDemotion(n) // the edit was taken back
 		}
 	}
+	for _, set := range c.Sets() {
+		if c.ES != nil && set.LosesMasterRole() {
+			tx.Held(check.DemotionsDone(c, set)) // It has the lock, so it is shown even if something else holds the set's template.
+		}
+	}
 	next := c.Filter(func(n *model.Node) bool { return n.Granted() && n.Set.LosesMasterRole() && !n.Demoted() })
 	if len(next) == 0 || !quorum.Of(c).Demotes() || tx.Held(check.ClusterStateKnown(c, "taking masters out of voting")) {
 		return

@@ -29,11 +29,14 @@ func ChooseReplacements(tx *model.Tx) {
 			tx.Announce(v1.ReasonReplacing, "the replacement of %s has been called off, and it keeps its volumes", n.Name)
 		}
 	}
-	if due := c.Filter((*model.Node).DueForReplacement); len(due) > 0 && !c.Any(isBeingReplaced) && !tx.Held(otherChange) {
+	for _, set := range c.DesiredSets() {
+		dropExtraNodes(tx, set, otherChange == nil) // first, because their leave is another change
+	}
+	if due := c.Filter((*model.Node).DueForReplacement); len(due) > 0 && !c.Any(isBeingReplaced) && !tx.Held(check.NoOtherChange(c)) {
 		beginReplacement(tx, due)
 	}
 	for _, set := range c.DesiredSets() {
-		settleExtraNodes(tx, set, otherChange == nil)
+		addExtraNode(tx, set)
 	}
 }
 
@@ -81,15 +84,18 @@ func beginReplacement(tx *model.Tx, due []*model.Node) {
 	tx.Announce(v1.ReasonReplacing, "%s is to be replaced, because %s", n.Name, cause)
 }
 
-// settleExtraNodes adds a node once a replacement needs it, and keeps it for the set's further replacements.
-func settleExtraNodes(tx *model.Tx, set *model.Set, noOtherChange bool) {
-	c := tx.Cluster()
-	if !c.Any(func(n *model.Node) bool {
+// dropExtraNodes keeps a set's extra nodes only for as long as it has further replacements to make.
+func dropExtraNodes(tx *model.Tx, set *model.Set, noOtherChange bool) {
+	if !tx.Cluster().Any(func(n *model.Node) bool {
 		return n.Set == set && (isBeingReplaced(n) || (noOtherChange && n.DueForReplacement()))
 	}) {
 		tx.SetExtraNodes(set, 0)
-		return
 	}
+}
+
+// addExtraNode adds a node once a replacement needs it.
+func addExtraNode(tx *model.Tx, set *model.Set) {
+	c := tx.Cluster()
 	cramped := c.Find(func(n *model.Node) bool {
 		return n.Set == set && n.ReplacingAt(v1.StageDraining) && set.Size() == set.Desired.Size && check.NeedsExtraNode(c, n)
 	})

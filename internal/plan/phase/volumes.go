@@ -1,6 +1,7 @@
 package phase
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -9,6 +10,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/policy"
 )
 
 // ChangeVolumes edits and grows the claims first, and grants their new templates only once they all follow. Until
@@ -24,7 +26,7 @@ func ChangeVolumes(tx *model.Tx) {
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
 			// A node that is to be replaced gets the new templates that way, even where its claims could not follow.
 			// Its old volume grows all the same if the room is needed until then.
-			replaced := (n.AwaitsNewVolumes() && n.Joined()) || (n.ReplacementRequested() && grownSize(set) == 0 && !check.ShortOfDisk(c))
+			replaced := (n.AwaitsNewVolumes() && n.Joined()) || (n.ReplacementRequested() && !needsRoomUntilReplaced(c, n))
 			for _, claim := range n.Claims() {
 				switch {
 				case replaced || claim.Terminating:
@@ -46,6 +48,11 @@ func ChangeVolumes(tx *model.Tx) {
 			tx.ApplyClaimTemplates(set, outdated...)
 		}
 	}
+}
+
+// needsRoomUntilReplaced reports whether a node's disk may be too small for the time until its replacement begins.
+func needsRoomUntilReplaced(c *model.Cluster, n *model.Node) bool {
+	return (grownSize(n.Set) > 0 || check.ShortOfDisk(c)) && cmp.Or(check.NoOtherChange(c), policy.MayBeginReplacement(c, n), check.MayBeginReplacement(c, n)) != nil
 }
 
 // templatesOf is the granted and the desired template of one of a set's claims.

@@ -53,6 +53,11 @@ func (p voting) majorityHolds(what string, without *model.Node) *model.Hold {
 	return nil
 }
 
+// KeptVotingByOthers reports whether a master cannot give up its vote, because someone has excluded all who could take over.
+func KeptVotingByOthers(c *model.Cluster, n *model.Node) bool {
+	return len(OthersExclusions(c)) > 0 && !OtherElectable(c, n)
+}
+
 // SuccessorLives holds the stop of the last master that can be elected, beside voting_only ones, for as
 // long as another is expected. If none is, the outage cannot be avoided, and is announced.
 func SuccessorLives(c *model.Cluster, what string, n *model.Node) *model.Hold {
