@@ -128,18 +128,6 @@ func TestALostNodeThatHadTheOnlyCopyIsNeverReplacedByItself(t *testing.T) {
 	})
 }
 
-func TestANodeWhoseClaimWasDeletedByHandIsDrainedBeforeItsPodGoes(t *testing.T) {
-	s := play(t, cluster(v8, masters("m", 1), data("d", 3)), func(s *scenario) {
-		s.placeIndex("d-2")
-		s.kube.claims.update(s.claim("d-2"), func(c *claim) { c.Terminating = true })
-		s.reconfigure()
-		s.stalls(v1.ReasonDataAtRisk, "has been deleted")
-		s.Expect(s.restarted()).NotTo(ContainElement("d-2"))
-		s.followRemedy(v1.ReasonDataAtRisk)
-	})
-	s.inOrder("index1 has moved from d-2", "deletes pod d-2")
-}
-
 func TestOneNodeIsRestartedOnRequest(t *testing.T) {
 	s := play(t, cluster(v8, mixed("a", 3)), func(s *scenario) { s.do("restartNode", node("a-1")) })
 	s.Expect(s.restarted()).To(Equal([]string{"a-1"}))

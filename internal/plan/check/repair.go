@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -58,7 +59,23 @@ func MayRepair(c *model.Cluster, n *model.Node, replaced int32) (hold *model.Hol
 	if hold != nil {
 		return hold
 	}
-	return ephemeralDataExpendable(c, n)
+	return cmp.Or(deletedVolumeExpendable(c, n), ephemeralDataExpendable(c, n))
+}
+
+// deletedVolumeExpendable holds the repair of a pod that would take the node's volume with it. If the operator
+// has deleted that claim, the node was empty and had no vote then, so only a shard that is missing since can need it.
+func deletedVolumeExpendable(c *model.Cluster, n *model.Node) *model.Hold {
+	switch {
+	case !n.VolumeGoesWithPod():
+		return nil
+	case !n.ReplacingAt(v1.StageDeleting):
+		return ClaimNotDeleted(n)
+	case n.Data() && c.RoutingKnown():
+		return NoPrimaryMissing(c, n)
+	case n.Data():
+		return ClusterStateKnown(c, n.Removal())
+	}
+	return nil
 }
 
 // mayReplaceAbsent gives a node time to join again, and then replaces no more such nodes at once than the

@@ -57,3 +57,21 @@ func TestRunningPodsAreReplacedInTurnWhileThereIsNoMaster(t *testing.T) {
 	repair.Passes("the other data nodes are running", mastersDead())
 	repair.Holds("the last one that was replaced has not started", mastersDead().Pending("d-1"), v1.ReasonChangeBudget, model.Time, "lacks c-es-d-1")
 }
+
+func TestAPodThatWouldTakeItsVolumeWithItIsNotRepaired(t *testing.T) {
+	repair := ofNode(t, "d-0", firstRepair)
+	deleted := func() *plantest.Fixture {
+		return tiered().Outdate("d").EditClaim("d-0", func(c *model.Claim) { c.Terminating = true }).Edit(func(o *model.Observation) {
+			for i := range o.Pods {
+				o.Pods[i].Host = "host"
+			}
+		})
+	}
+	repair.Holds("someone has deleted its claim", deleted().Crash("d-0"), v1.ReasonDataAtRisk, model.Person, "has been deleted")
+	repair.Holds("there is no master either", deleted().Crash("d-0").NoMaster(), v1.ReasonDataAtRisk, model.Person, "has been deleted")
+
+	replacing := func() *plantest.Fixture { return deleted().Replacing("d-0", v1.StageDeleting) }
+	repair.Passes("its replacement has deleted the claim", replacing().Crash("d-0"))
+	repair.Holds("a primary has gone missing since", replacing().Shard("orders", plantest.Unassigned).Crash("d-0"), v1.ReasonDataAtRisk, model.Primary, "orders")
+	repair.Holds("no master can say whether one has", replacing().Crash("d-0").NoMaster(), v1.ReasonUnreachable, model.Time, "elected master")
+}

@@ -75,7 +75,7 @@ func NeedsExtraNode(c *model.Cluster, n *model.Node) bool {
 	if !c.RoutingKnown() || c.Any(func(m *model.Node) bool { return !m.Joined() }) {
 		return false // the node that is missing may bring the room
 	}
-	if n.Roles().Electable() && !c.Any(func(m *model.Node) bool { return m != n && m.Roles().Electable() }) {
+	if n.Roles().Electable() && !c.Any(func(m *model.Node) bool { return m != n && m.Roles().Electable() && !m.ClaimDeleted() }) {
 		return !n.Set.HasExtraNode()
 	}
 	switch stuck := StuckShard(c, n.Name); {

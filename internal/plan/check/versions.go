@@ -115,7 +115,7 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() || !c.InSync(n.Set) })
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired
-		return want == nil || (want.Size == 0 && !c.HasPodThatCannotStart(n.Set)) || !slices.Equal(n.Set.Roles(), want.Template.Roles)
+		return want == nil || (want.Size == 0 && !c.MayNeedRepair(n.Set)) || !slices.Equal(n.Set.Roles(), want.Template.Roles)
 	}
 	if (failed || contained) && !slices.ContainsFunc(given, keepsItsTemplate) {
 		return nil

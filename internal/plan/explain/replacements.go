@@ -12,7 +12,7 @@ import (
 // replacementHold speaks for a node that needs a new volume, and is nil for any other.
 func replacementHold(c *model.Cluster, n *model.Node) *model.Hold {
 	switch {
-	case n.Staying() && n.Running() && n.ClaimDeleted() && !n.Has(v1.ChangeReplace) && !n.DueForReplacement():
+	case n.Staying() && n.VolumeGoesWithPod() && !n.Has(v1.ChangeReplace) && !n.DueForReplacement():
 		return check.ClaimNotDeleted(n)
 	case !n.Granted() || !n.HasPodProblem() || n.Pod.Terminating:
 		return nil

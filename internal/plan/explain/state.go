@@ -111,7 +111,8 @@ func nodeHold(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil // it leaves without having to join
 	case n.HasLastingPodProblem() && n.Set.Desired == nil && !n.Pod.Terminating:
 		return withSetPutBack(n, model.Person)
-	case n.HasPodProblem():
+	// The scheduler may not have noticed yet that a replaced node has its new claim.
+	case n.HasPodProblem() && (!n.ReplacingAt(v1.StageRejoining) || n.Pod.Host != "" || n.HasLastingPodProblem()):
 		return n.Pod.Problem.About(n.Name)
 	case !n.Granted():
 		return nil

@@ -114,3 +114,8 @@ func FalseFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// MayNeedRepair reports whether a pod of a set cannot start, or takes longer to join than a sound one does.
+func (c *Cluster) MayNeedRepair(set *Set) bool {
+	return c.HasPodThatCannotStart(set) || c.Any(func(n *Node) bool { return n.Set == set && c.AbsentFor(n) >= JoinTimeout })
+}

@@ -48,17 +48,23 @@ func urgentCause(c *model.Cluster, n *model.Node) string {
 	switch {
 	case !n.Granted() || (n.Surplus() && !n.VolumeLost()):
 		// A node that is to leave needs a new volume only if the others cannot go on without it, as with a master.
-	case n.ClaimDeleted() && n.DueForReplacement():
+	case n.ClaimDeleted() && n.DueForReplacement() && (isBeingReplaced(n) || !n.Joined() || !c.Any(isBeingReplaced)):
 		return "its data claim has been deleted, and the volume would go with its next restart"
 	case !check.Dead(c, n):
 	case n.ReplacementRequested():
 		return "it is down and its claim has the annotation " + v1.AnnotationReplace
-	case n.VolumesOutdated() && n.Set.HasDesiredClaims() && n.Claim != nil && n.Claim.Labelled && n.Claim.Bound && !n.Claim.Stamped():
+	case n.VolumesOutdated() && n.Set.HasDesiredClaims() && onUnusedVolume(c, n):
 		return "it has never joined on its volumes, and its claim template has changed"
 	case !lostAt.IsZero() && !c.Now.Before(lostAt) && c.ES.Health != v1.HealthRed:
 		return "its volume is lost and spec.replaceLostNodes.after has passed"
 	}
 	return ""
+}
+
+// onUnusedVolume reports whether a node's data volume was made empty for this cluster, and Elasticsearch has not started on it.
+func onUnusedVolume(c *model.Cluster, n *model.Node) bool {
+	return n.Claim != nil && n.Claim.Labelled && n.Claim.Bound && !n.Claim.Stamped() && !n.Claim.HasDataSource &&
+		!c.Desired.Overrides.AdoptVolumes && (n.Pod == nil || !n.Pod.Started)
 }
 
 // beginReplacement takes requests first, then the set that has an extra node, and the elected master last.

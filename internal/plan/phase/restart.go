@@ -80,7 +80,9 @@ func carryOutRestart(tx *model.Tx, batch []*model.Node) {
 	c := tx.Cluster()
 	// Masters that RecoverMasters restarts have no quorum to lose, and read the bootstrap list only when they start.
 	if c.Bootstrapping() && quorum.NoneElected(c) {
-		if c.DiscoveryInSync() {
+		if n := c.Find(func(n *model.Node) bool { return slices.Contains(batch, n) && n.VolumeGoesWithPod() }); n != nil {
+			tx.Hold(check.ClaimNotDeleted(n))
+		} else if c.DiscoveryInSync() {
 			deletePods(tx, batch)
 		}
 		return

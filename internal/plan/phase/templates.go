@@ -28,16 +28,11 @@ func ApplyTemplates(tx *model.Tx) {
 		case c.Empty(set):
 			tx.ApplyTemplate(set)
 			tx.ApplyClaimTemplates(set)
-		case set.Desired.Size == 0 && !mayNeedRepair(c, set) && c.Formed(): // its nodes are only waiting to leave
+		case set.Desired.Size == 0 && !c.MayNeedRepair(set) && c.Formed(): // its nodes are only waiting to leave
 		default:
 			applyTemplate(tx, set)
 		}
 	}
-}
-
-// mayNeedRepair reports whether a pod of a set cannot start, or takes longer to join than a sound one does.
-func mayNeedRepair(c *model.Cluster, set *model.Set) bool {
-	return c.HasPodThatCannotStart(set) || c.Any(func(n *model.Node) bool { return n.Set == set && c.AbsentFor(n) >= model.JoinTimeout })
 }
 
 // trialIsPointless reports whether the spec no longer asks for a template on trial, and no node is the better for it.

@@ -1,0 +1,50 @@
+package simulation
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
+
+// deleteClaims does what kubectl delete does: each claim stays for as long as its pod does.
+func (s *scenario) deleteClaims(nodes ...string) {
+	for _, name := range nodes {
+		s.kube.claims.update(s.claim(name), func(c *claim) { c.Terminating = true })
+	}
+}
+
+func TestANodeWhoseClaimWasDeletedByHandIsDrainedBeforeItsPodGoes(t *testing.T) {
+	s := play(t, cluster(v8, masters("m", 1), data("d", 3)), func(s *scenario) {
+		s.placeIndex("d-2")
+		s.deleteClaims("d-2")
+		s.reconfigure()
+		s.stalls(v1.ReasonDataAtRisk, "has been deleted")
+		s.Expect(s.restarted()).NotTo(ContainElement("d-2"))
+		s.followRemedy(v1.ReasonDataAtRisk)
+	})
+	s.inOrder("index1 has moved from d-2", "deletes pod d-2")
+}
+
+func TestAClusterSurvivesTheDeletionOfAllItsClaims(t *testing.T) {
+	for name, tc := range map[string]struct {
+		initial spec
+		nodes   []string
+	}{
+		"dedicated masters": {cluster(v8, masters("m", 3), data("d", 2)), []string{"m-0", "m-1", "m-2", "d-0", "d-1"}},
+		"mixed nodes":       {cluster(v8, mixed("a", 3)), []string{"a-0", "a-1", "a-2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := play(t, tc.initial, func(s *scenario) {
+				s.deleteClaims(tc.nodes...)
+				s.stalls(v1.ReasonDataAtRisk, "has been deleted")
+				for _, name := range tc.nodes {
+					s.replace(name)
+				}
+			})
+			s.Expect(s.status.waits).To(BeEmpty())
+			s.Expect(s.restarted()).To(ConsistOf(tc.nodes))
+		})
+	}
+}
