@@ -1,7 +1,6 @@
 package elasticsearch
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -140,20 +139,24 @@ func TestAMistypedStorageClassCanBeCorrected(t *testing.T) {
 	f.apply(withClass("standrad"))
 	f.Eventually(f.sizes).Should(HaveKey("all"))
 
-	claim := &statefulSet().Spec.VolumeClaimTemplates[0]
-	claim.Namespace, claim.Name = f.namespace, names.DataClaim("logs-es-all-0")
+	var claims []*corev1.PersistentVolumeClaim
+	for _, node := range []string{"logs-es-all-0", "logs-es-all-1", "logs-es-all-2"} {
+		claim := &statefulSet().Spec.VolumeClaimTemplates[0]
+		claim.Namespace, claim.Name = f.namespace, names.DataClaim(node)
+		f.Expect(env.Client.Create(f.ctx, claim)).To(Succeed())
+		claims = append(claims, claim)
+	}
+	claim := claims[0]
 	pod := &corev1.Pod{ObjectMeta: statefulSet().Spec.Template.ObjectMeta, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "c", Image: "i"}}}}
 	pod.Namespace, pod.Name = f.namespace, "logs-es-all-0"
-	f.Expect(errors.Join(env.Client.Create(f.ctx, claim), env.Client.Create(f.ctx, pod))).To(Succeed())
+	f.Expect(env.Client.Create(f.ctx, pod)).To(Succeed())
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "unbound claims"}}
 	f.Expect(env.Client.Status().Update(f.ctx, pod)).To(Succeed())
 	f.Eventually(f.es).Should(beStalled(v1.ReasonUnschedulable, "unbound claims"))
 
 	f.apply(withClass("standard"))
-	f.Eventually(f.sizes).Should(Equal(map[string]int32{"all": 0}))
-	f.Expect(env.Client.Delete(f.ctx, pod)).To(Succeed())
 	// Kubernetes' own controllers observe StatefulSets, and let deleted objects go.
-	f.Eventually(func() *appsv1.StatefulSet {
+	settled := func() *appsv1.StatefulSet {
 		sts := statefulSet()
 		if sts.UID != "" { // an update without a version would overwrite a successor that has just appeared
 			sts.Status.ObservedGeneration = sts.Generation
@@ -165,11 +168,17 @@ func TestAMistypedStorageClassCanBeCorrected(t *testing.T) {
 			}
 		}
 		return sts
-	}).Should(And(
+	}
+	f.Eventually(settled).Should(And(
 		HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(3))),
 		HaveField("Spec.VolumeClaimTemplates", ConsistOf(HaveField("Spec.StorageClassName", HaveValue(Equal("standard"))))),
 	))
-	f.Expect(get(f, &corev1.PersistentVolumeClaim{ObjectMeta: f.meta(claim.Name)}).UID).To(BeEmpty())
+	// The pod stays, and its StatefulSet makes a new claim for it once the old one has gone.
+	f.Eventually(func() types.UID {
+		settled()
+		return get(f, &corev1.PersistentVolumeClaim{ObjectMeta: f.meta(claim.Name)}).UID
+	}).Should(BeEmpty())
+	f.Expect(f.sizes()).To(Equal(map[string]int32{"all": 3}))
 }
 
 func TestTheUsersPDBReplacesOurs(t *testing.T) {

@@ -1628,7 +1628,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
-                  MastersSpread and SnapshotsHealthy.
+                  MastersSpread, SnapshotsHealthy, CertificateChainComplete and RolesDefined.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -3830,7 +3830,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling and Stalled, as kstatus reads them, and ShardsAssigned, DisksHealthy,
-                  MastersSpread and SnapshotsHealthy.
+                  MastersSpread, SnapshotsHealthy, CertificateChainComplete and RolesDefined.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
