@@ -57,7 +57,7 @@ func TestVolumes(t *testing.T) {
 		s.Expect(s.Edit(withClass("standrad"))).To(Equal(harness.Moves{Join: extra}))
 		s.Expect(s.AwaitStall(v1.ReasonUnschedulable).Message).To(ContainSubstring(extra[0]))
 		s.Proceed()
-		s.Change(withClass("standard"), harness.Moves{Restart: extra})
+		s.Change(withClass("standard"), harness.Moves{Replace: extra})
 		s.Expect(s.Claims()[names.DataClaim(extra[0])].Spec.StorageClassName).To(HaveValue(Equal("standard")))
 	})
 }

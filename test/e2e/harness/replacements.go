@@ -21,7 +21,7 @@ import (
 	"github.com/shardwright/shardwright/internal/names"
 )
 
-// Replacement is the deletion of a bound data claim whose node still had a pod. A node that leaves loses its pod first.
+// Replacement is the deletion of a data claim whose node still had a pod. A node that leaves loses its pod first.
 type Replacement struct {
 	Node string
 	At   time.Time
@@ -62,7 +62,7 @@ func (s *Scenario) watchReplacements() (stop func()) {
 	// Kubernetes puts a finalizer on every claim, so a deletion always begins as an update.
 	handler, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{UpdateFunc: func(_, obj any) {
 		claim := obj.(*corev1.PersistentVolumeClaim)
-		if claim.DeletionTimestamp == nil || claim.Spec.VolumeName == "" {
+		if claim.DeletionTimestamp == nil {
 			return
 		}
 		pod := s.podOf(ctx, claim)
