@@ -25,6 +25,14 @@ var drainRemedies = map[string]string{
 	"node_version": "Let the upgrade of the other data nodes finish",
 }
 
+// deciderRemedy is empty for a decider that has no remedy of its own.
+func deciderRemedy(c *model.Cluster, decider string) string {
+	if decider == "disk_threshold" {
+		return check.DiskRemedy(c)
+	}
+	return drainRemedies[decider]
+}
+
 func copiesOf(c *model.Cluster, shard esstate.Shard) (copies []esstate.Shard) {
 	for _, s := range c.ES.Routing.Shards {
 		if s.Index == shard.Index && s.Number == shard.Number {
@@ -42,15 +50,12 @@ func blockedDrain(c *model.Cluster, node string, stuck *esstate.Stuck) *model.Ho
 	if (decider == "" || decider == "node_version") && wanted > 0 && len(copiesOf(c, stuck.Shard)) > int(wanted) {
 		decider = "same_shard"
 	}
-	remedy := cmp.Or(drainRemedies[decider], "Add a data node that can take the shard")
+	remedy := cmp.Or(deciderRemedy(c, decider), "Add a data node that can take the shard")
 	if decider == "same_shard" && c.Any(func(m *model.Node) bool { return m.Joined() && !m.Pod.Version.AtLeast(7, 6) }) {
 		remedy += ". If the index has auto_expand_replicas, set that to false first, because before 7.6 it counts the nodes that are leaving"
 	}
 	n, undo := c.Node(node), "revert the change"
-	switch {
-	case decider == "disk_threshold":
-		remedy = check.DiskRemedy(c)
-	case decider == "awareness" && n.Has(v1.ChangeReplace):
+	if decider == "awareness" && n.Has(v1.ChangeReplace) {
 		remedy = "Add a data node in the same zone or on the same host as " + node + ", or lower the index's number_of_replicas"
 	}
 	if n.Has(v1.ChangeReplace) && n.ReplacementRequested() {

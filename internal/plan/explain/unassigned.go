@@ -8,7 +8,6 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
-	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/settings"
 )
@@ -59,10 +58,7 @@ func unassignedRemedy(c *model.Cluster) string {
 	if why == nil || why.Obstacle == "" {
 		return ""
 	}
-	remedy := cmp.Or(unassignedRemedies[why.Obstacle], drainRemedies[why.Obstacle], seeExplain)
-	if why.Obstacle == "disk_threshold" {
-		remedy = check.DiskRemedy(c)
-	}
+	remedy := cmp.Or(unassignedRemedies[why.Obstacle], deciderRemedy(c, why.Obstacle), seeExplain)
 	if absent := c.Filter(absentDataNode); len(absent) > 0 {
 		return fmt.Sprintf("First get %s back into the cluster. If that is not enough: %s", model.BriefNames(absent), strings.ToLower(remedy[:1])+remedy[1:])
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
-// settleTime is how long a node that the data has needed stays at least. Use falls for a while when shards move
-// to a new node, because that flushes their transaction logs.
+// settleTime is how long a node that the data has needed stays at least. Disk use can fall for a moment
+// even while the data grows, and the node would then be drained as soon as it has joined.
 const settleTime = 15 * time.Minute
 
 // setUse is how full a set's disks are as a whole. That is what counts for its size, since Elasticsearch moves shards
