@@ -45,8 +45,8 @@ manifests-rbac: bin/controller-gen
 		output:rbac:artifacts:config=config/rbac output:webhook:artifacts:config=config/webhook
 
 .PHONY: docs
-docs: bin/crd-ref-docs ## Generate docs/api.md.
-	bin/crd-ref-docs --log-level=ERROR --config=hack/api-docs.yaml --source-path=api --renderer=markdown --output-path=docs/api.md
+docs: bin/crd-ref-docs ## Generate docs/reference/api.md.
+	bin/crd-ref-docs --log-level=ERROR --config=hack/api-docs.yaml --source-path=api --renderer=markdown --output-path=docs/reference/api.md
 
 ##@ Check
 

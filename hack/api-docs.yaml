@@ -1,4 +1,4 @@
-# Settings for crd-ref-docs, which writes docs/api.md.
+# Settings for crd-ref-docs, which writes docs/reference/api.md.
 processor:
   ignoreTypes: ["(Elasticsearch(User|Config|Snapshot|Restore)?|NodeSet)List$", "Attached$"]
   ignoreFields: ["TypeMeta$"]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the end-to-end suite against an operator deployed as a pod, and removes only what it started.
-# Run by `make e2e`; docs/sandbox.md lists the settings.
+# Run by `make e2e`; docs/internals/sandbox.md lists the settings.
 set -euo pipefail
 # shellcheck source=hack/cluster/cluster.sh
 source "$(dirname "$0")/cluster/cluster.sh"

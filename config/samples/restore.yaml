@@ -1,5 +1,5 @@
 # A new cluster, filled from the newest successful snapshot that the cluster of backups-fs.yaml has taken.
-# The restore waits for the cluster to form, and runs once. See docs/backups.md for recovery from a disaster.
+# The restore waits for the cluster to form, and runs once. See docs/tasks/backups.md for recovery from a disaster.
 apiVersion: shardwright.io/v1
 kind: Elasticsearch
 metadata:

@@ -94,7 +94,7 @@ func TestBundle(t *testing.T) {
 
 	t.Run("lacks the match conditions only because OLM has no field for them", func(t *testing.T) {
 		_, exists := reflect.TypeFor[olm.WebhookDescription]().FieldByName("MatchConditions")
-		NewWithT(t).Expect(exists).To(BeFalse(), "OLM now takes match conditions: copy them in webhooks, and correct docs/install.md")
+		NewWithT(t).Expect(exists).To(BeFalse(), "OLM now takes match conditions: copy them in webhooks, and correct docs/tasks/install.md")
 	})
 
 	t.Run("tells OpenShift its versions, and not to offer NodeSets", func(t *testing.T) {

@@ -11,7 +11,7 @@
 #   sandbox.sh restore NODE     start an empty node in the place of a lost one
 #
 # SANDBOX_DIR names the state directory, and so the sandbox. `up` also reads NODES (3; 0 gives the
-# control plane alone) and KUBERNETES_VERSION. See docs/sandbox.md.
+# control plane alone) and KUBERNETES_VERSION. See docs/internals/sandbox.md.
 set -euo pipefail
 # shellcheck source=hack/sandbox/env.sh
 source "$(dirname "$(realpath "$0")")/env.sh"

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/shardwright/shardwright/test/envtest"
+	"github.com/shardwright/shardwright/test/manual"
 )
 
 var yamlBlock = regexp.MustCompile("(?s)( *)```yaml\n(.*?)```")
@@ -32,10 +33,10 @@ var surroundings = map[string]string{
 func TestTheManualsSamplesAreAdmitted(t *testing.T) {
 	installECKKinds(t)
 	u, g := newUser(t), NewWithT(t)
-	pages, err := filepath.Glob(envtest.Path("docs/*.md"))
+	pages, err := manual.Pages(envtest.Path("."))
 	g.Expect(pages, err).NotTo(BeEmpty())
-	for _, page := range append(pages, envtest.Path("README.md")) {
-		text, err := os.ReadFile(page)
+	for _, page := range pages {
+		text, err := os.ReadFile(envtest.Path(page))
 		g.Expect(err).NotTo(HaveOccurred())
 		for _, sample := range samplesIn(string(text)) {
 			t.Run(filepath.Base(page), func(t *testing.T) {

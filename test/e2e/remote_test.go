@@ -17,7 +17,7 @@ import (
 	"github.com/shardwright/shardwright/test/e2e/harness"
 )
 
-// TestRemoteCluster follows the recipe of docs/remote-clusters.md.
+// TestRemoteCluster follows the recipe of docs/tasks/remote-clusters.md.
 func TestRemoteCluster(t *testing.T) {
 	t.Parallel()
 	near, far := harness.NewCluster(t, "near"), harness.NewCluster(t, "far")

@@ -78,7 +78,7 @@ func needClasses(t *testing.T, classes ...string) {
 	t.Helper()
 	for _, class := range classes {
 		if !hasClass(t, class) {
-			t.Skipf("NOT TESTED: this needs a storage class named %s that behaves as docs/sandbox.md describes", class)
+			t.Skipf("NOT TESTED: this needs a storage class named %s that behaves as docs/internals/sandbox.md describes", class)
 		}
 	}
 }

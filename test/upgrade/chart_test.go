@@ -15,7 +15,7 @@ import (
 	"github.com/shardwright/shardwright/test/envtest"
 )
 
-// takeOver holds the flags that docs/install.md gives for an installation that Helm did not make.
+// takeOver holds the flags that docs/tasks/install.md gives for an installation that Helm did not make.
 var takeOver = []string{"--take-ownership", "--server-side=false"}
 
 // output runs a program in the root of the checkout.

@@ -67,10 +67,10 @@ func testUserRoles(t *testing.T, crds []apiextensionsv1.CustomResourceDefinition
 // and that each kind has the fields that the script waits for.
 func testArgoCDHealthCheck(t *testing.T, crds []apiextensionsv1.CustomResourceDefinition) {
 	g := NewWithT(t)
-	manual, err := os.ReadFile(envtest.Path("docs/install.md"))
+	manual, err := os.ReadFile(envtest.Path("docs/tasks/install.md"))
 	g.Expect(err).NotTo(HaveOccurred())
 	block := regexp.MustCompile("(?s)```yaml\n(data:\n  resource.customizations:.*?)```").FindSubmatch(manual)
-	g.Expect(block).NotTo(BeNil(), "docs/install.md no longer has the health check")
+	g.Expect(block).NotTo(BeNil(), "docs/tasks/install.md no longer has the health check")
 	var configMap corev1.ConfigMap
 	g.Expect(yaml.UnmarshalStrict(block[1], &configMap)).To(Succeed())
 	var customizations map[string]map[string]string

@@ -62,7 +62,7 @@ func (c *conversion) looksLikePatch() bool {
 func (c *conversion) warnOfHandOver() {
 	c.note(Warning, "", "objects get the same names as ECK's, such as %s, so the two operators cannot run this cluster side by side", names.HTTPService(c.es.GetName()))
 	if text(c.spec(), "volumeClaimDeletePolicy") != string(v1.DeleteOnScaledownOnly) {
-		c.note(Warning, "", "ECK deletes the claims, and the data, with its resource. Set its volumeClaimDeletePolicy to DeleteOnScaledownOnly first: see docs/from-eck.md")
+		c.note(Warning, "", "ECK deletes the claims, and the data, with its resource. Set its volumeClaimDeletePolicy to DeleteOnScaledownOnly first: see docs/tasks/from-eck.md")
 	}
 }
 

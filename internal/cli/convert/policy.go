@@ -105,7 +105,7 @@ func (it *item) retirePolicy(clusters []*item) {
 		names, cluster.edited = append(names, cluster.es.GetName()), true
 	}
 	it.note(Warning, "", "it is converted for %s. Keep the original for any cluster that stays with ECK. "+
-		"What it has set in a running cluster is locked against other writers: see docs/from-eck.md", strings.Join(names, ", "))
+		"What it has set in a running cluster is locked against other writers: see docs/tasks/from-eck.md", strings.Join(names, ", "))
 	spec := it.spec()
 	delete(spec, "elasticsearch")
 	delete(spec, "secureSettings")
