@@ -171,7 +171,7 @@ func addWebhooksAndProbes(mgr ctrl.Manager, o options) error {
 func addControllers(mgr ctrl.Manager, o options, openShift bool) error {
 	locks := &clusterlock.Locks{}
 	if err := elasticsearch.Setup(mgr, elasticsearch.Options{
-		Validation: o.rules(), Credentials: o.credentials, Workers: o.workers, Locks: locks,
+		Validation: o.rules(), Credentials: o.credentials, Workers: o.workers, Timeout: o.esTimeout, Locks: locks,
 	}); err != nil {
 		return err
 	}

@@ -10,11 +10,13 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	k8svalidation "k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
+	"github.com/shardwright/shardwright/internal/es/esclient"
 	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/security/credentials"
 	"github.com/shardwright/shardwright/internal/spec/validation"
@@ -38,6 +40,7 @@ type options struct {
 	refuseExternalIPs bool
 	openShift         *bool // nil: detect
 	workers           int
+	esTimeout         time.Duration
 
 	metricsAddress, probeAddress, pprofAddress string
 
@@ -61,6 +64,8 @@ func (o *options) parse(flags *flag.FlagSet, args []string) error {
 		"Refuse new externalIPs in spec.http.service, with which a cluster's editor could take over any address. It needs the webhooks.")
 	flags.BoolFunc("openshift", "Leave the pods' user and group to OpenShift: true, false or auto. The default is auto.", o.setOpenShift)
 	flags.IntVar(&o.workers, "workers", 8, "How many objects each controller works on at once.")
+	flags.DurationVar(&o.esTimeout, "elasticsearch-timeout", esclient.DefaultTimeout,
+		"The time limit of a request that observes or changes a cluster's nodes. The list of shards gets as long again for every 100,000 copies.")
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", off, "The `address` of the metrics, over HTTPS and for authorised readers only. 0 is off.")
 	flags.StringVar(&o.probeAddress, "health-probe-bind-address", off, "The `address` of /healthz and /readyz. 0 is off.")
 	flags.StringVar(&o.pprofAddress, "pprof-bind-address", off, "The `address` of Go's profiles, which are not authenticated. 0 is off.")
@@ -75,6 +80,8 @@ func (o *options) parse(flags *flag.FlagSet, args []string) error {
 		return fmt.Errorf("unexpected argument %q: write a flag and its value as --flag=value", flags.Arg(0))
 	case o.workers < 1:
 		return fmt.Errorf("--workers is %d: it must be at least 1", o.workers)
+	case o.esTimeout < time.Second || o.esTimeout > 10*time.Minute:
+		return fmt.Errorf("--elasticsearch-timeout is %s: it must be from 1s to 10m", o.esTimeout)
 	case o.refuseExternalIPs && !o.webhooks:
 		return errors.New("--refuse-external-ips needs the webhooks, which check each edit: leave out --webhooks=false")
 	}

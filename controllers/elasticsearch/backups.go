@@ -23,7 +23,7 @@ func (p *pass) checkRepositoryClaims(ctx context.Context) error {
 	if p.invalid {
 		return nil
 	}
-	unusable, err := attached.UnusableClaims(ctx, p.Live, p.es)
+	unusable, err := attached.UnusableClaims(ctx, unwatched{p}, p.es)
 	p.unusableClaims = slices.Collect(maps.Keys(unusable))
 	return err
 }

@@ -66,6 +66,7 @@ func (p *pass) findUnlabelled(ctx context.Context, from reader, o *model.Observa
 			}
 			if more = found; found {
 				p.addClaim(o, claim, set)
+				p.readUnwatched = true // The cache holds only the claims that have the label.
 			}
 		}
 	}

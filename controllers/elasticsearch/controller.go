@@ -15,6 +15,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/connect"
+	"github.com/shardwright/shardwright/internal/es/shardbudget"
 	"github.com/shardwright/shardwright/internal/kube/clusterlock"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/metrics"
@@ -39,6 +40,8 @@ type Options struct {
 	Credentials credentials.Options
 	// Workers is the number of clusters that are worked on at once. Waiting for Elasticsearch takes none.
 	Workers int
+	// Timeout is the time limit of a request to Elasticsearch. Zero stands for the default.
+	Timeout time.Duration
 	// Locks is shared with the controllers that begin snapshots and restores.
 	Locks *clusterlock.Locks
 }
@@ -51,6 +54,9 @@ type reconciler struct {
 	workers     workers
 	sessions    sessions
 	connections connect.Pool
+	shards      shardbudget.Budget
+	// wake asks for a pass over a cluster.
+	wake func(client.ObjectKey)
 }
 
 // pass is the state of one reconciliation. It is the orchestrate.World of one cluster.
@@ -58,6 +64,9 @@ type pass struct {
 	*reconciler
 	es      *v1.Elasticsearch
 	session *session
+	// share is the memory for the routing table, and copies the number of shard copies that were last counted.
+	share  *shardbudget.Share
+	copies int
 
 	invalid, credentialsInvalid bool
 	// specFrozen is whether the planner is given what is already granted in place of the spec. That is so while
@@ -65,7 +74,9 @@ type pass struct {
 	specFrozen bool
 	// conflicted is whether a write met a conflict, so that the pass should run again soon.
 	conflicted bool
-	access     credentials.Result
+	// readUnwatched is whether it has read an object of which Kubernetes sends no events.
+	readUnwatched bool
+	access        credentials.Result
 	// unusableClaims names the repositories' claims that pods go without.
 	unusableClaims []string
 	seen           objects
@@ -78,6 +89,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	defer unlock()
+	r.sessions.endWatch(request.NamespacedName)
 	r.workers.acquire()
 	defer r.workers.release()
 
@@ -88,7 +100,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	p := &pass{reconciler: r, es: es, session: r.sessions.of(es)}
+	p := &pass{reconciler: r, es: es, session: r.sessions.of(es), share: r.shards.Share()}
+	defer p.share.Release()
 	if p.session.superseded(es) {
 		return ctrl.Result{RequeueAfter: orchestrate.CacheLag}, nil
 	}
@@ -137,7 +150,7 @@ func (p *pass) run(ctx context.Context) (again time.Duration, err error) {
 		return 0, err
 	}
 	metrics.Report(p.es, outcome.Observation.ES, p.access.Expiry)
-	return p.requeueAfter(&outcome), nil
+	return p.scheduleNext(ctx, &outcome), nil
 }
 
 // validate runs admission's rules again, for objects that got in without it or have since become invalid.

@@ -44,7 +44,7 @@ func (p *pass) credentialExtras(ctx context.Context) (extras credentials.Extras,
 	}
 	// The cache holds only the operator's own ConfigMaps, so a change is found by the next poll.
 	peers := &corev1.ConfigMap{}
-	if err := p.Live.Get(ctx, client.ObjectKey{Namespace: p.es.Namespace, Name: name}, peers); apierrors.IsNotFound(err) {
+	if err := (unwatched{p}).Get(ctx, client.ObjectKey{Namespace: p.es.Namespace, Name: name}, peers); apierrors.IsNotFound(err) {
 		extras.PeerProblem = "it does not exist"
 	} else if err != nil {
 		return extras, fmt.Errorf("reading the ConfigMap %s: %w", name, err)

@@ -43,6 +43,9 @@ type objects struct {
 // Observe reads each kind before the kinds that it creates, so that "the StatefulSet has shrunk and
 // the pod is not there" cannot be an accident of timing.
 func (p *pass) Observe(ctx context.Context, fresh bool) (*model.Observation, error) {
+	if fresh {
+		remote{p}.awaitMemory(ctx)
+	}
 	from := p.reader(fresh)
 	p.seen = objects{}
 	o := &model.Observation{Now: time.Now(), Ledger: p.es.Status.Orchestration, ClusterUUID: p.es.Status.ClusterUUID}

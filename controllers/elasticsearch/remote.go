@@ -1,6 +1,7 @@
 package elasticsearch
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,7 +17,8 @@ func (p *pass) Elasticsearch() esstate.API { return remote{p} }
 
 func (p *pass) newClient() *esclient.Client {
 	return p.connections.Client(p.es, slices.Collect(maps.Values(p.seen.pods)),
-		connect.Credentials{TLS: p.access.TLS, Username: p.access.Username, Password: p.access.Password})
+		connect.Credentials{TLS: p.access.TLS, Username: p.access.Username, Password: p.access.Password}).
+		Within(cmp.Or(p.options.Timeout, esclient.DefaultTimeout), p.share)
 }
 
 // remote calls Elasticsearch for a pass. It gives up its worker while it waits, so that a slow cluster delays no other.
@@ -36,7 +38,19 @@ func (r remote) Observe(ctx context.Context, query esstate.Query) (*esstate.Clus
 	if r.seen.anyRunning {
 		defer r.releaseWorker()()
 	}
-	return r.seen.client.Observe(ctx, query)
+	cluster, err := r.seen.client.Observe(ctx, query)
+	if err == nil {
+		r.copies = cluster.Copies
+	}
+	return cluster, err
+}
+
+// awaitMemory waits for room for the routing table. It comes before Kubernetes is read, so that the wait does not age what was read.
+func (r remote) awaitMemory(ctx context.Context) {
+	if r.copies > 0 {
+		defer r.releaseWorker()()
+		r.share.Await(ctx, r.copies)
+	}
 }
 
 func (r remote) PutSettings(ctx context.Context, change esstate.SettingsChange) error {

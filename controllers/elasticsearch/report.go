@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -76,7 +77,7 @@ func (p *pass) saveStatus(ctx context.Context) error {
 		return fmt.Errorf("%w: %w", errStatusNotSaved, err)
 	}
 	if p.es.ResourceVersion != replaced {
-		p.session.replaced = append(p.session.replaced, replaced)
+		p.session.replaced, p.session.changedAt = append(p.session.replaced, replaced), time.Now()
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package elasticsearch
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"time"
@@ -20,6 +21,10 @@ type session struct {
 	// unsavedSince is zero unless the last pass could not save the status, and then when that began.
 	unsavedSince time.Time
 	timers       explain.Timers
+	// changedAt is when the status was last written.
+	changedAt time.Time
+	// endWatch stops the watch that follows the last pass, and waits for it. It is nil if there is none.
+	endWatch func()
 }
 
 type sessions struct{ byCluster sync.Map }
@@ -29,12 +34,31 @@ func (s *sessions) of(es *v1.Elasticsearch) *session {
 	if last, ok := s.byCluster.Load(key); ok && last.(*session).uid == es.UID {
 		return last.(*session)
 	}
-	fresh := &session{uid: es.UID}
+	fresh := &session{uid: es.UID, changedAt: time.Now()}
 	s.byCluster.Store(key, fresh)
 	return fresh
 }
 
 func (s *sessions) forget(key client.ObjectKey) { s.byCluster.Delete(key) }
+
+// endWatch comes before anything else in a pass, because the watch and the pass share the client's memory.
+func (s *sessions) endWatch(key client.ObjectKey) {
+	if last, ok := s.byCluster.Load(key); ok && last.(*session).endWatch != nil {
+		last.(*session).endWatch()
+		last.(*session).endWatch = nil
+	}
+}
+
+// beginWatch runs a watch until the next pass, or until the controller stops.
+func (s *session) beginWatch(ctx context.Context, watch func(context.Context)) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { watch(ctx) })
+	s.endWatch = func() {
+		cancel()
+		running.Wait()
+	}
+}
 
 // superseded reports whether the cache has yet to show a write of the controller's own.
 func (s *session) superseded(es *v1.Elasticsearch) bool {

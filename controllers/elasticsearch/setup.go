@@ -19,9 +19,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/attached"
+	"github.com/shardwright/shardwright/internal/es/shardbudget"
 	"github.com/shardwright/shardwright/internal/kube/clusterlock"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/kube/secretwatch"
@@ -63,6 +65,7 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 		credentials: credentials.NewManager(writer, referenced, opts.Credentials),
 		events:      mgr.GetEventRecorder("shardwright"),
 		workers:     make(workers, max(opts.Workers, 1)),
+		shards:      shardbudget.New(),
 	}
 	b := ctrl.NewControllerManagedBy(mgr).
 		Named("elasticsearch").
@@ -72,7 +75,11 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](orchestrate.CacheLag, orchestrate.SettledPoll),
 		}).
 		For(&v1.Elasticsearch{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: changedByOthers})).
-		WatchesRawSource(referenced.Source())
+		WatchesRawSource(referenced.Source()).
+		WatchesRawSource(source.Func(func(_ context.Context, q queue) error {
+			r.wake = func(key client.ObjectKey) { q.Add(ctrl.Request{NamespacedName: key}) }
+			return nil
+		}))
 	children := handler.Funcs{
 		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { enqueue(q, e.Object, debounce) },
 		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { onChildUpdate(q, e.ObjectOld, e.ObjectNew) },

@@ -31,7 +31,7 @@ func (p *pass) findDefaultClass(ctx context.Context, _ reader, o *model.Observat
 		return nil
 	}
 	var classes storagev1.StorageClassList
-	if err := p.Live.List(ctx, &classes); err != nil {
+	if err := (unwatched{p}).List(ctx, &classes); err != nil {
 		return fmt.Errorf("reading the storage classes: %w", err)
 	}
 	o.DefaultClass = observed.DefaultClass(classes.Items)
@@ -62,7 +62,7 @@ func (p *pass) findTies(ctx context.Context, _ reader, o *model.Observation) err
 
 func (p *pass) tieOf(ctx context.Context, claim *corev1.PersistentVolumeClaim) (model.Tie, error) {
 	var volume corev1.PersistentVolume
-	if err := p.Live.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume); err != nil {
+	if err := (unwatched{p}).Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume); err != nil {
 		return model.Tie{Lost: apierrors.IsNotFound(err)}, client.IgnoreNotFound(err)
 	}
 	place, host := observed.Place(&volume)
@@ -81,7 +81,7 @@ func (p *pass) hostExists(ctx context.Context, host observed.Host) (bool, error)
 	}
 	for _, way := range ways {
 		nodes := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NodeList"}}
-		if err := p.Live.List(ctx, nodes, way); err != nil {
+		if err := (unwatched{p}).List(ctx, nodes, way); err != nil {
 			return false, fmt.Errorf("looking for the host %s: %w", host.Value, err)
 		}
 		if len(nodes.Items) > 0 {

@@ -42,30 +42,48 @@ type Circumstances struct {
 	ESWaitTime time.Duration
 	// RenewAt is when the next certificate is to be renewed. Zero means never.
 	RenewAt time.Time
+	// ReadUnwatched is whether the pass read an object of which Kubernetes sends the operator no events.
+	ReadUnwatched bool
+	// StillFor is how long the status has not changed.
+	StillFor time.Duration
 }
 
-// RequeueAfter is how long to wait for the next pass if no event comes.
+// RequeueAfter is how long to wait for the next pass if no event comes, unless there is a Watch.
 func (o *Outcome) RequeueAfter(c Circumstances) time.Duration {
-	var delay time.Duration
+	delay := o.poll(c)
+	if delay == CacheLag {
+		return delay
+	}
+	return o.untilDue(c, afterSlowAnswer(Sooner(delay, c.RecheckAfter), c.ESWaitTime))
+}
+
+// poll is how often Elasticsearch is asked.
+func (o *Outcome) poll(c Circumstances) time.Duration {
 	switch {
 	case c.Conflicted:
 		return CacheLag
 	case c.InvalidAndIdle:
-		delay = idlePoll // Only an edit helps an invalid spec, and an edit sends an event.
+		return idlePoll // Only an edit helps an invalid spec, and an edit sends an event.
 	case c.OwnWaits && (len(o.Failures) > 0 || !changesInProgress(&o.Plan)):
-		delay = stalledPoll
+		return stalledPoll
 	case !slices.ContainsFunc(o.Observation.Pods, func(pod model.Pod) bool { return pod.Running }):
-		delay = idlePoll
+		return idlePoll
 	case o.Plan.Acts() && len(o.Failures) == 0:
 		return CacheLag
 	case o.Plan.AtRest():
-		delay = SettledPoll
+		return SettledPoll
 	case c.Phase == v1.PhaseStalled && !changesInProgress(&o.Plan), c.Phase == v1.PhasePaused:
-		delay = stalledPoll
-	default:
-		delay = changingPoll
+		return stalledPoll
 	}
-	delay = max(Sooner(delay, c.RecheckAfter), min(slowClusterBackoff*c.ESWaitTime, SettledPoll))
+	return changingPoll
+}
+
+func afterSlowAnswer(delay, answerTime time.Duration) time.Duration {
+	return max(delay, min(slowClusterBackoff*answerTime, SettledPoll))
+}
+
+// untilDue shortens a delay for whatever is due at a known time.
+func (o *Outcome) untilDue(c Circumstances, delay time.Duration) time.Duration {
 	for _, at := range [...]time.Time{c.RenewAt, o.Plan.WakeAt()} {
 		if !at.IsZero() {
 			delay = min(delay, max(at.Sub(o.Observation.Now), time.Second))

@@ -11,7 +11,7 @@ import (
 // QueryAtRest says what to ask Elasticsearch in order to learn whether there is anything to do. That is
 // little, unless the disruption budgets depend on where the shards are.
 func QueryAtRest(o *model.Observation) esstate.Query {
-	return esstate.Query{Routing: o.Desired.OwnPDBs && slices.ContainsFunc(o.Pods, model.Pod.HasEphemeralShards)}
+	return esstate.Query{Watching: true, Routing: o.Desired.OwnPDBs && slices.ContainsFunc(o.Pods, model.Pod.HasEphemeralShards)}
 }
 
 // QueryToDecide says what to ask Elasticsearch for a plan that will be carried out.

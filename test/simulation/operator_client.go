@@ -48,7 +48,16 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 	if err != nil {
 		return nil, err
 	}
-	if c.fault() || c.es.unreachable != nil {
+	fault := c.fault()
+	// Every other failure is that of the routing table alone, which is the one answer that can be too long.
+	if fault && c.es.unreachable == nil && query.Routing && c.serial%2 == 0 {
+		c.note("operator", "is not told where the shards are")
+		query.Routing = false
+		cluster := c.es.observe(query)
+		cluster.RoutingFailure = errNoAnswer
+		return cluster, nil
+	}
+	if fault || c.es.unreachable != nil {
 		c.note("operator", "gets no answer from Elasticsearch")
 		return nil, cmp.Or(c.es.unreachable, errNoAnswer)
 	}

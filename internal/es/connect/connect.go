@@ -53,7 +53,6 @@ func (p *Pool) Client(es *v1.Elasticsearch, pods []*corev1.Pod, credentials Cred
 // Once is Pool.Client for a controller that calls a cluster seldom. The function that it returns closes the connections.
 func Once(pods []*corev1.Pod, credentials Credentials) (client *esclient.Client, hangUp func()) {
 	transport := esclient.NewTransport(credentials.TLS)
-	transport.MaxIdleConns = len(pods)
 	return esclient.New(endpoints(pods), transport, credentials.Username, credentials.Password), transport.CloseIdleConnections
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/es/esversion"
+	"github.com/shardwright/shardwright/internal/es/shardbudget"
 )
 
 // Endpoint is one pod's REST API.
@@ -34,21 +35,24 @@ type Client struct {
 	username, password string
 	limits             limits
 	memory             *Memory
+	share              *shardbudget.Share
 	now                func() time.Time
 
-	// master is where writes go. It is nil unless the last Observe succeeded.
+	// master is where writes go. It is nil unless the last Observe succeeded, and did more than watch.
 	master *Endpoint
 }
 
 var _ esstate.API = (*Client)(nil)
 
-// limits keep a slow or broken cluster from holding a worker, or the operator's memory.
+// DefaultTimeout is the time limit of a request that is needed.
+const DefaultTimeout = 10 * time.Second
+
+// limits keep a slow or broken cluster from holding up a pass.
 type limits struct {
 	probe    time.Duration // for a node to say who is elected
 	grace    time.Duration // for the other masters to answer, once the elected one has
 	request  time.Duration // for a request that is needed
 	optional time.Duration // for each part that an observation can do without
-	response int64         // in bytes; enough for the routing of 400,000 shard copies
 }
 
 // New returns a client for the given pods. Without a username it does not authenticate.
@@ -59,15 +63,21 @@ func New(endpoints []Endpoint, transport http.RoundTripper, username, password s
 		username:  username,
 		password:  password,
 		memory:    &Memory{},
+		share:     shardbudget.New().Share(),
 		now:       time.Now,
 		limits: limits{
 			probe:    4 * time.Second,
 			grace:    250 * time.Millisecond,
-			request:  10 * time.Second,
+			request:  DefaultTimeout,
 			optional: 3 * time.Second,
-			response: 64 << 20,
 		},
 	}
+}
+
+// Within sets the time limit of a request that is needed, and the share of memory for the routing table.
+func (c *Client) Within(timeout time.Duration, share *shardbudget.Share) *Client {
+	c.limits.request, c.share = timeout, share
+	return c
 }
 
 // NewTransport returns a transport for one cluster's pods, to be kept for as long as config holds.
@@ -77,7 +87,6 @@ func NewTransport(config *tls.Config) *http.Transport {
 		DialContext:            (&net.Dialer{Timeout: 2 * time.Second}).DialContext,
 		TLSClientConfig:        config,
 		TLSHandshakeTimeout:    5 * time.Second,
-		MaxIdleConns:           8,
 		MaxIdleConnsPerHost:    1,
 		IdleConnTimeout:        90 * time.Second,
 		MaxResponseHeaderBytes: 1 << 20,

@@ -74,7 +74,7 @@ func (c *Client) criticalDeprecations(ctx context.Context, master Endpoint) *ess
 		request = plainRequest{http.MethodGet, "/_xpack/migration/deprecations"}
 	}
 	var sections map[string]json.RawMessage
-	err := c.call(ctx, master, "for deprecations", deprecationsFactor*c.limits.request, request, &sections)
+	err := c.callWithin(ctx, master, "for deprecations", bounds{deprecationsFactor * c.limits.request, largeAnswer}, request, &sections)
 	if lacksAPI(refusalOf(err)) {
 		return &esstate.Deprecations{}
 	}

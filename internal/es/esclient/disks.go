@@ -37,9 +37,12 @@ func (c *Client) disks(ctx context.Context, master Endpoint, cluster *esstate.Cl
 	remembered := &c.memory.disks
 	if now := c.now(); anew || now.Sub(remembered.at) >= disksMaxAge {
 		// A failure is remembered too, so that a node that hangs does not slow down every pass.
-		*remembered = rememberedDisks{at: now}
+		read := rememberedDisks{at: now}
 		if byNode := c.readDisks(ctx, master, cluster.Members); len(byNode) > 0 && c.readFileSettings(ctx, master, cluster) {
-			remembered.byNode = byNode
+			read.byNode = byNode
+		}
+		if ctx.Err() == nil {
+			*remembered = read
 		}
 	}
 	if len(remembered.byNode) == 0 {

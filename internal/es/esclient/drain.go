@@ -14,25 +14,61 @@ import (
 // explainedPerNode bounds the shards explained for one node. Each explanation runs every decider on every node.
 const explainedPerNode = 3
 
-// fillDrains adds sizes, and why shards are not moving. No safety rests on either, so a failure leaves them out
-// rather than holding up the drain that they describe.
-func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *esstate.Cluster, query esstate.Query) {
+// memberIDs returns, by name, the IDs of those of the nodes that are members.
+func memberIDs(members []esstate.Member, nodes []string) map[string]string {
 	ids := map[string]string{}
-	for _, member := range cluster.Members {
-		if slices.Contains(query.Draining, member.Name) {
+	for _, member := range members {
+		if slices.Contains(nodes, member.Name) {
 			ids[member.Name] = member.ID
 		}
 	}
-	routing := cluster.Routing
-	if !slices.ContainsFunc(routing.Shards, func(s esstate.Shard) bool { return ids[s.Node] != "" }) {
+	return ids
+}
+
+// nodeList names nodes in the path of a request.
+func nodeList(ids map[string]string) (list []string) {
+	for _, id := range slices.Sorted(maps.Values(ids)) {
+		list = append(list, url.PathEscape(id))
+	}
+	return list
+}
+
+// emptied asks which of the draining members have no shard left, without reading the routing table.
+func (c *Client) emptied(ctx context.Context, master Endpoint, ids map[string]string) (nodes []string) {
+	request := esapi.CatAllocationRequest{NodeID: nodeList(ids), Format: "json", H: []string{"node", "shards"}}
+	var rows []struct{ Node, Shards string }
+	if len(ids) == 0 || c.call(ctx, master, "how many shards are left", c.limits.optional, request, &rows) != nil {
+		return nil
+	}
+	for _, row := range rows {
+		if row.Shards == "0" && ids[row.Node] != "" {
+			nodes = append(nodes, row.Node)
+		}
+	}
+	slices.Sort(nodes)
+	return nodes
+}
+
+// fillDrains adds sizes, and why shards are not moving. No safety rests on either, so a failure leaves them out
+// rather than holding up the drain that they describe.
+func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *esstate.Cluster, query esstate.Query) {
+	ids, routing := memberIDs(cluster.Members, query.Draining), cluster.Routing
+	drains := drainsOf(routing.Shards, ids)
+	nodes := slices.Sorted(maps.Keys(ids))
+	cluster.Emptied = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return drains[node].occupied })
+	if len(cluster.Emptied) == len(nodes) {
 		return
 	}
 	c.fillBytes(ctx, master, routing.Shards, ids)
 
 	ctx, cancel := context.WithTimeout(ctx, c.limits.optional)
 	defer cancel()
-	for _, node := range slices.Sorted(maps.Keys(ids)) {
-		for _, shard := range lingering(routing.Shards, node) {
+	for _, node := range nodes {
+		if drains[node].moving {
+			continue
+		}
+		for _, lingering := range drains[node].started {
+			shard := *lingering
 			why := c.explain(ctx, master, shard, ids[node])
 			routing.AwaitsReroute = routing.AwaitsReroute || why.movable()
 			if stuck, ok := why.stuck(shard, slices.Concat(query.Draining, query.Leaving)); ok {
@@ -46,32 +82,40 @@ func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *essta
 	}
 }
 
-// lingering picks a node's started shards to explain. It picks none while one is moving off the node.
-func lingering(shards []esstate.Shard, node string) []esstate.Shard {
-	var started []esstate.Shard
-	for _, shard := range shards {
-		switch {
-		case shard.Node != node:
-		case shard.State == esstate.Relocating:
-			return nil
-		case shard.State == esstate.Started && len(started) < explainedPerNode:
-			started = append(started, shard)
+// drain is what the routing table shows of one draining node.
+type drain struct {
+	// occupied is whether it has a shard, and moving whether one is moving off it.
+	occupied, moving bool
+	// started holds the first few of its started shards, which are explained if none is moving.
+	started []*esstate.Shard
+}
+
+func drainsOf(shards []esstate.Shard, ids map[string]string) map[string]*drain {
+	drains := make(map[string]*drain, len(ids))
+	for node := range ids {
+		drains[node] = &drain{}
+	}
+	for i := range shards {
+		shard := &shards[i]
+		if d := drains[shard.Node]; d != nil {
+			d.occupied, d.moving = true, d.moving || shard.State == esstate.Relocating
+			if shard.State == esstate.Started && len(d.started) < explainedPerNode {
+				d.started = append(d.started, shard)
+			}
 		}
 	}
-	return started
+	return drains
 }
 
 // fillBytes asks only the draining nodes, where _cat/shards would ask every node about every shard.
 func (c *Client) fillBytes(ctx context.Context, master Endpoint, shards []esstate.Shard, ids map[string]string) {
 	request := esapi.NodesStatsRequest{
+		NodeID:      nodeList(ids),
 		Metric:      []string{"indices"},
 		IndexMetric: []string{"store"},
 		Level:       "shards",
 		Timeout:     c.limits.optional / 2,
 		FilterPath:  []string{"nodes.*.indices.shards.*.*.store.size_in_bytes"},
-	}
-	for _, id := range slices.Sorted(maps.Values(ids)) {
-		request.NodeID = append(request.NodeID, url.PathEscape(id))
 	}
 	type stats struct {
 		Store struct {
@@ -83,12 +127,14 @@ func (c *Client) fillBytes(ctx context.Context, master Endpoint, shards []esstat
 			Indices struct{ Shards map[string][]map[int]stats }
 		}
 	}
-	if c.call(ctx, master, "for the sizes of shards", c.limits.optional, request, &answer) != nil {
+	if c.callWithin(ctx, master, "for the sizes of shards", bounds{c.limits.optional, mediumAnswer}, request, &answer) != nil {
 		return
 	}
 	for i, shard := range shards {
-		for _, byNumber := range answer.Nodes[ids[shard.Node]].Indices.Shards[shard.Index] {
-			shards[i].Bytes += byNumber[shard.Number].Store.Bytes
+		if id, draining := ids[shard.Node]; draining {
+			for _, byNumber := range answer.Nodes[id].Indices.Shards[shard.Index] {
+				shards[i].Bytes += byNumber[shard.Number].Store.Bytes
+			}
 		}
 	}
 }

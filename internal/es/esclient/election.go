@@ -84,12 +84,9 @@ func (c *Client) probe(ctx context.Context, node Endpoint) opinion {
 	request := esapi.ClusterStateRequest{
 		Metric:     []string{"master_node", "nodes"},
 		FilterPath: []string{"cluster_uuid", "master_node", "nodes.*.name"},
+		Local:      forItself(node),
 	}
-	// From 9.2 on every node answers for itself, and logs a deprecation when it is asked to.
-	if !node.Version.AtLeast(9, 2) {
-		request.Local = new(true)
-	}
-	var state clusterState
+	var state stateHead
 	if err := c.call(ctx, node, "who is elected", c.limits.probe, request, &state); err != nil {
 		return opinion{from: node, err: err}
 	}
@@ -98,6 +95,15 @@ func (c *Client) probe(ctx context.Context, node Endpoint) opinion {
 		return opinion{from: node, err: fmt.Errorf("asking %s who is elected: %w", node.Node, errMalformed)}
 	}
 	return opinion{from: node, uuid: state.ClusterUUID, master: master}
+}
+
+// forItself is the parameter local, which makes a node answer from its own cluster state. From 9.2 on every node
+// does that, and logs a deprecation when it is asked to.
+func forItself(node Endpoint) *bool {
+	if node.Version.AtLeast(9, 2) {
+		return nil
+	}
+	return new(true)
 }
 
 // namedButUnasked finds a pod that others follow although it was not expected to be a master.

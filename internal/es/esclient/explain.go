@@ -51,7 +51,7 @@ func (c *Client) explain(ctx context.Context, master Endpoint, shard esstate.Sha
 		},
 	}
 	var answer explanation
-	if c.call(ctx, master, "why a shard stays", c.limits.optional, request, &answer) != nil {
+	if c.callWithin(ctx, master, "why a shard stays", bounds{c.limits.optional, mediumAnswer}, request, &answer) != nil {
 		return explanation{}
 	}
 	return answer

@@ -11,6 +11,7 @@ import (
 // Memory keeps the answers that change slowly from one client of a cluster to the next, so that a cluster at
 // rest is asked little. The zero value is ready to use. It is not for concurrent use.
 type Memory struct {
+	view         rememberedView
 	disks        rememberedDisks
 	fileSettings rememberedSettings
 	explanation  rememberedExplanation

@@ -3,6 +3,7 @@ package esclient
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,16 +16,44 @@ import (
 	"github.com/shardwright/shardwright/internal/es/esversion"
 )
 
+// routingTries is how often the routing table is read before the operator gives up on members that keep changing.
+const routingTries = 3
+
 // Observe returns the elected master's view.
-//
-// The order is part of the answer. Fetching and the settings are read before the cluster state, so
-// "excluded from allocation" and "no longer fetching" were already true when the routing was taken.
 func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Cluster, error) {
 	c.master = nil
-	elected, err := c.findMaster(ctx)
+	elected, stateID, err := c.elected(ctx, query)
 	if err != nil {
 		return nil, err
 	}
+	cluster := c.memory.view.reusable(stateID, query)
+	if cluster == nil {
+		if cluster, err = c.view(ctx, elected, query); err != nil {
+			return nil, err
+		}
+		cluster.StateID = stateID
+		c.remember(ctx, cluster, query)
+	}
+	master := withOwnVersion(elected.from, cluster.Members)
+	cluster.Disks = c.disks(ctx, master, cluster, query.Routing)
+	cluster.Inactive.Why = c.whyUnassigned(ctx, master, cluster)
+	if cluster.Routing != nil && len(query.Draining) > 0 {
+		c.fillDrains(ctx, master, cluster, query)
+	}
+	if query.Deprecations {
+		cluster.Deprecations = c.deprecations(ctx, master)
+	}
+	if !query.Watching {
+		c.master = &master
+	}
+	return cluster, nil
+}
+
+// view reads all that follows from the cluster state.
+//
+// The order is part of the answer. Fetching and the settings are read before the routing, so
+// "excluded from allocation" and "no longer fetching" were already true when the routing was taken.
+func (c *Client) view(ctx context.Context, elected opinion, query esstate.Query) (*esstate.Cluster, error) {
 	master := elected.from
 	if elected.uuid == unknownUUID {
 		return nil, fmt.Errorf("%s is elected, but %w", master.Node, errNotRecovered)
@@ -34,42 +63,69 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		return nil, err
 	}
 	cluster := &esstate.Cluster{
-		UUID:     elected.uuid,
-		Master:   master.Node,
-		Health:   health.Status,
-		Inactive: esstate.Inactive{Unassigned: health.Unassigned, Initializing: health.Initializing},
-		Fetching: *health.Fetches > 0 || (*health.PendingTasks > 0 && c.aboutToAllocate(ctx, master)),
+		UUID:       elected.uuid,
+		Master:     master.Node,
+		Health:     health.Status,
+		Copies:     health.ActiveShards + health.Initializing + health.Unassigned,
+		Relocating: health.Relocating,
+		Inactive:   esstate.Inactive{Unassigned: health.Unassigned, Initializing: health.Initializing},
+		Fetching:   *health.Fetches > 0 || (*health.PendingTasks > 0 && c.aboutToAllocate(ctx, master)),
 	}
 	if cluster.Persistent, cluster.Transient, err = c.settings(ctx, master); err != nil {
 		return nil, err
 	}
-	state, err := c.state(ctx, elected, query.Routing)
+	var state *clusterState
+	if query.Routing {
+		state, err = c.stateAfterRouting(ctx, elected, cluster, health)
+	} else {
+		state, err = c.state(ctx, elected)
+	}
 	if err != nil {
 		return nil, err
 	}
-	cluster.Members, cluster.WriteBlocked = state.members(), state.writeBlocked()
+	cluster.Members, cluster.WriteBlocked = state.members(), state.blocked(floodStageBlock)
+	if query.Watching {
+		c.memory.view.fillVersions(cluster.Members)
+	}
 	c.fillVersions(ctx, master, cluster.Members)
-	for _, member := range cluster.Members {
-		if member.ID == state.MasterNode && !member.Version.IsZero() {
-			master.Version = member.Version
-		}
-	}
-	if err = state.fillVoting(cluster, master.Version); err == nil && query.Routing {
-		cluster.Routing, err = state.routing(health.ActiveShards > 0)
-	}
-	if err != nil {
+	if err = state.fillVoting(cluster, withOwnVersion(master, cluster.Members).Version); err != nil {
 		return nil, fmt.Errorf("the cluster state from %s %w", master.Node, err)
 	}
-	cluster.Disks = c.disks(ctx, master, cluster, query.Routing)
-	cluster.Inactive.Why = c.whyUnassigned(ctx, master, cluster)
-	if query.Routing && len(query.Draining) > 0 {
-		c.fillDrains(ctx, master, cluster, query)
+	if !query.Routing {
+		cluster.Emptied = c.emptied(ctx, master, memberIDs(cluster.Members, query.Draining))
 	}
-	if query.Deprecations {
-		cluster.Deprecations = c.deprecations(ctx, master)
-	}
-	c.master = &master
 	return cluster, nil
+}
+
+// stateAfterRouting fills in the routing, or why it is missing, and then reads the members and voters. One request
+// could give both only together with every mapping. So the routing counts only if the members are the same in both
+// answers, and the second shows that the master is still elected after the long first.
+func (c *Client) stateAfterRouting(ctx context.Context, elected opinion, cluster *esstate.Cluster, health clusterHealth) (state *clusterState, err error) {
+	for range routingTries {
+		var routed *routingState
+		routed, cluster.RoutingFailure = c.routingState(ctx, elected, cluster.Copies)
+		if state, err = c.state(ctx, elected); err != nil || routed == nil {
+			return state, err
+		}
+		if routed.sameMembers(&state.stateHead) {
+			if cluster.Routing, err = routed.routing(health.ActiveShards > 0); err != nil {
+				cluster.RoutingFailure = fmt.Errorf("the cluster state from %s %w", elected.from.Node, err)
+			}
+			return state, nil
+		}
+	}
+	cluster.RoutingFailure = errors.New("nodes keep joining or leaving")
+	return state, nil
+}
+
+// withOwnVersion prefers a node's own word on its version to that of its pod.
+func withOwnVersion(node Endpoint, members []esstate.Member) Endpoint {
+	for _, member := range members {
+		if member.Name == node.Node && !member.Version.IsZero() {
+			node.Version = member.Version
+		}
+	}
+	return node
 }
 
 // allocationTask matches the master's tasks that assign shards, as opposed to the mapping updates and
@@ -88,6 +144,7 @@ func (c *Client) aboutToAllocate(ctx context.Context, master Endpoint) bool {
 type clusterHealth struct {
 	Status       v1.Health `json:"status"`
 	ActiveShards int       `json:"active_shards"`
+	Relocating   int       `json:"relocating_shards"`
 	Unassigned   int       `json:"unassigned_shards"`
 	Initializing int       `json:"initializing_shards"`
 	Fetches      *int      `json:"number_of_in_flight_fetch"`
@@ -122,7 +179,7 @@ func (v *settingValue) UnmarshalJSON(data []byte) error {
 func (c *Client) settings(ctx context.Context, master Endpoint) (persistent, transient map[string]string, err error) {
 	var answer struct{ Persistent, Transient map[string]*settingValue }
 	request := esapi.ClusterGetSettingsRequest{FlatSettings: new(true)}
-	if err := c.call(ctx, master, "for the settings", c.limits.request, request, &answer); err != nil {
+	if err := c.callWithin(ctx, master, "for the settings", bounds{c.limits.request, mediumAnswer}, request, &answer); err != nil {
 		return nil, nil, err
 	}
 	if answer.Persistent == nil || answer.Transient == nil {

@@ -25,7 +25,7 @@ func TestObserve(t *testing.T) {
 	master, version := newMaster(t, "7.17.29"), esversion.Of("7.17.29")
 
 	g.Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{Routing: true})).To(Equal(&esstate.Cluster{
-		UUID: "U1", Master: "m-0", Health: v1.HealthYellow,
+		UUID: "U1", Master: "m-0", Health: v1.HealthYellow, Copies: 3,
 		Members: []esstate.Member{
 			{Name: "d-0", ID: "idD0", PodUID: "uid-d0", Version: version, Attributes: map[string]string{"k8s_pod_uid": "uid-d0", "zone": "a"}},
 			{Name: "d-1", ID: "idD1", PodUID: "uid-d1", Attributes: map[string]string{"k8s_pod_uid": "uid-d1", "zone": "b"}},
@@ -48,7 +48,7 @@ func TestObserve(t *testing.T) {
 	}))
 	g.Expect(master.taken()).To(HaveExactElements(
 		And(HavePrefix(probePath), ContainSubstring("local=true")),
-		HavePrefix(healthPath), HavePrefix(settingPath), HavePrefix(routingPath), HavePrefix(versionPath), HavePrefix(disksPath)))
+		HavePrefix(healthPath), HavePrefix(settingPath), HavePrefix(routingPath), HavePrefix(statePath), HavePrefix(versionPath), HavePrefix(disksPath)))
 }
 
 // edit changes one of a node's replies, and fails if there was nothing to change.
@@ -65,14 +65,14 @@ func TestObserveReads(t *testing.T) {
 	}{
 		"fetches":         {healthPath, `fetch":0`, `fetch":2`, HaveField("Fetching", true)},
 		"unknown tasks":   {healthPath, `tasks":0`, `tasks":1`, HaveField("Fetching", true)},
-		"reconfiguration": {routingPath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
+		"reconfiguration": {statePath, `["idD0","idM0"]`, `["idM0"]`, HaveField("Reconfiguring", true)},
 		"failed versions": {versionPath, `{"nodes"`, `<html>`, HaveField("Members", HaveEach(HaveField("Version", BeZero())))},
-		"write blocks": {routingPath, `"master_node"`, `"blocks":{"indices":{"b":{"12":{}},"a.1":{"12":{}},"closed":{"4":{}}}},"master_node"`,
+		"write blocks": {statePath, `"master_node"`, `"blocks":{"indices":{"b":{"12":{}},"a.1":{"12":{}},"closed":{"4":{}}}},"master_node"`,
 			HaveField("WriteBlocked", []string{"a.1", "b"})},
 		"a lost primary":   {routingPath, "EMPTY_STORE", "EXISTING_STORE", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},
 		"a restore on top": {routingPath, "EMPTY_STORE", "SNAPSHOT", HaveField("Routing.Shards", HaveEach(HaveField("New", false)))},
 		"a closed index from 7.2 on": {
-			routingPath, `"fresh":{"state":"open"}`, `"fresh":{"state":"close"}`, HaveField("Routing.Unrouted", ConsistOf("old"))},
+			routingPath, `"old":{`, `"fresh":{"4":{}},"old":{`, HaveField("Routing.Unrouted", ConsistOf("old"))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			master := newMaster(t, "7.17.29")
@@ -93,24 +93,16 @@ func TestOnlyAllocationTasksCountAsFetching(t *testing.T) {
 
 func TestObserveNeverReturnsAPart(t *testing.T) {
 	for name, tc := range map[string]struct{ path, from, to, fault string }{
-		"no UUID yet":            {probePath, "U1", "_na_", "has not recovered"},
-		"state not recovered":    {routingPath, `"master_node"`, `"blocks":{"global":{"1":{"description":"state not recovered / initialized"}}},"master_node"`, "has not recovered"},
-		"deposed meanwhile":      {routingPath, `"master_node":"idM0"`, `"master_node":"idD0"`, "m-0 is no longer the elected master"},
-		"another cluster":        {routingPath, "U1", "U2", "m-0 is no longer the elected master"},
-		"no health":              {healthPath, `"status":"yellow",`, "", "for the health"},
-		"no count of fetches":    {healthPath, `,"number_of_in_flight_fetch":0`, "", "for the health"},
-		"no transient settings":  {settingPath, "transient", "other", "for the settings"},
-		"no metadata":            {routingPath, `"metadata"`, `"other"`, "without its UUID, metadata or nodes"},
-		"no voters":              {routingPath, "cluster_coordination", "other", "lacks the voting configuration"},
-		"no exclusions":          {routingPath, "voting_config_exclusions", "other", "lacks the voting configuration"},
-		"no routing table":       {routingPath, "routing_table", "other", "lacks the routing table"},
-		"no index states":        {routingPath, "," + indices, "", "lacks the state of index fresh"},
-		"an open index unrouted": {routingPath, `"close"`, `"open"`, "lacks the routing of index old"},
-		"a shard skipped":        {routingPath, `"1":[`, `"2":[`, "lacks the primary of shard 1 of index logs-2024.01"},
-		"a shard on a stranger":  {routingPath, `"node":"idD1"`, `"node":"idX"`, "shard 0 of index logs-2024.01 on a node that is not a member"},
-		"a move to a stranger":   {routingPath, `"relocating_node":"idM0"`, `"relocating_node":"idX"`, "on a node that is not a member"},
-		"an unknown state":       {routingPath, "RELOCATING", "SPLITTING", `unknown state "SPLITTING"`},
-		"a truncated answer":     {routingPath, `]}}}}}`, "", "not the JSON that was expected"},
+		"no UUID yet":           {probePath, "U1", "_na_", "has not recovered"},
+		"state not recovered":   {statePath, `"master_node"`, `"blocks":{"global":{"1":{"description":"state not recovered / initialized"}}},"master_node"`, "has not recovered"},
+		"deposed meanwhile":     {statePath, `"master_node":"idM0"`, `"master_node":"idD0"`, "m-0 is no longer the elected master"},
+		"another cluster":       {statePath, "U1", "U2", "m-0 is no longer the elected master"},
+		"no health":             {healthPath, `"status":"yellow",`, "", "for the health"},
+		"no count of fetches":   {healthPath, `,"number_of_in_flight_fetch":0`, "", "for the health"},
+		"no transient settings": {settingPath, "transient", "other", "for the settings"},
+		"no metadata":           {statePath, `"metadata"`, `"other"`, "without its metadata"},
+		"no voters":             {statePath, "cluster_coordination", "other", "lacks the voting configuration"},
+		"no exclusions":         {statePath, "voting_config_exclusions", "other", "lacks the voting configuration"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -163,8 +155,8 @@ func TestErrorsAreFitForStatus(t *testing.T) {
 			n.replies[healthPath] = reply{429, `{"error":{"type":"circuit_breaking_exception","reason":"[parent] Data too large [254803968/243mb]"}}`}
 		},
 		"for the health: HTTP 502": func(_ *Client, n *node) { n.replies[healthPath] = reply{502, "<html>Bad Gateway</html>"} },
-		"for the health: the answer is larger than 1 MiB": func(c *Client, n *node) {
-			n.replies[healthPath], c.limits.response = ok(strings.Repeat(" ", 1<<20+1)), 1<<20
+		"for the health: the answer is larger than 2 MiB": func(_ *Client, n *node) {
+			n.replies[healthPath] = ok(strings.Repeat(" ", smallAnswer+1))
 		},
 		"who is elected: its certificate has expired or is not yet valid": func(c *Client, _ *node) {
 			c.endpoints[0].URL = secure.URL

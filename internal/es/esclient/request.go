@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,25 +15,53 @@ import (
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 )
 
-// call sends one request to one node, and decodes a successful answer into result unless that is nil.
+// The most bytes that are read of an answer. The routing table has a cap of its own.
+const (
+	// smallAnswer is for what has a fixed size, or a line for each node.
+	smallAnswer = 2 << 20
+	// mediumAnswer is for what has a paragraph for each node, or a line for each of some indices.
+	mediumAnswer = 16 << 20
+	// largeAnswer is for the rare requests that describe every index or snapshot.
+	largeAnswer = 64 << 20
+)
+
+// bounds is how long a request may take, and how many bytes its answer may have.
+type bounds struct {
+	time  time.Duration
+	bytes int64
+}
+
+// call sends a request that has a small answer to one node, and decodes a successful answer into result unless that is nil.
 // what completes the phrase "asking NODE ...".
 func (c *Client) call(ctx context.Context, to Endpoint, what string, timeout time.Duration, request esapi.Request, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	return c.callWithin(ctx, to, what, bounds{timeout, smallAnswer}, request, result)
+}
+
+// callWithin is call for an answer of another size.
+func (c *Client) callWithin(ctx context.Context, to Endpoint, what string, limit bounds, request esapi.Request, result any) error {
+	return c.stream(ctx, to, what, limit, request, func(answer io.Reader) error {
+		body, err := io.ReadAll(answer)
+		if err == nil && result != nil && json.Unmarshal(body, result) != nil {
+			return errMalformed
+		}
+		return err
+	})
+}
+
+// stream is callWithin for an answer that is decoded as it arrives.
+func (c *Client) stream(ctx context.Context, to Endpoint, what string, limit bounds, request esapi.Request, decode func(io.Reader) error) error {
+	ctx, cancel := context.WithTimeout(ctx, limit.time)
 	defer cancel()
-	body, err := c.exchange(ctx, to, request)
-	if err == nil && result != nil && json.Unmarshal(body, result) != nil {
-		err = errMalformed
-	}
-	if err != nil {
+	if err := c.exchange(ctx, to, limit.bytes, request, decode); err != nil {
 		return fmt.Errorf("asking %s %s: %w", to.Node, what, err)
 	}
 	return nil
 }
 
-func (c *Client) exchange(ctx context.Context, to Endpoint, request esapi.Request) ([]byte, error) {
+func (c *Client) exchange(ctx context.Context, to Endpoint, maxBytes int64, request esapi.Request, decode func(io.Reader) error) error {
 	address, err := url.Parse(to.URL)
 	if err != nil {
-		return nil, errBadAddress
+		return errBadAddress
 	}
 	transport, err := elastictransport.NewClient(
 		elastictransport.WithURLs(address),
@@ -42,24 +71,29 @@ func (c *Client) exchange(ctx context.Context, to Endpoint, request esapi.Reques
 		elastictransport.WithTransport(c.transport),
 	)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	response, err := request.Do(ctx, transport)
 	if err != nil {
-		return nil, steady(err)
+		return steady(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	body, err := io.ReadAll(io.LimitReader(response.Body, c.limits.response+1))
-	switch {
-	case err != nil:
-		return nil, steady(err)
-	case int64(len(body)) > c.limits.response:
-		return nil, fmt.Errorf("the answer is larger than %d MiB", c.limits.response>>20)
-	case response.StatusCode != http.StatusOK:
-		return nil, newRefusal(response.StatusCode, body)
+	if response.StatusCode != http.StatusOK {
+		body, err := io.ReadAll(io.LimitReader(response.Body, smallAnswer))
+		if err != nil {
+			return steady(err)
+		}
+		return newRefusal(response.StatusCode, body)
 	}
-	return body, nil
+	err = decode(http.MaxBytesReader(nil, response.Body, maxBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return fmt.Errorf("the answer is larger than %d MiB", maxBytes>>20)
+	}
+	if err != nil && !errors.Is(err, errMalformed) {
+		return steady(err)
+	}
+	return err
 }
 
 // plainRequest is a request without a body that esapi cannot express. Its target is already escaped.

@@ -13,7 +13,7 @@ import (
 
 // Running lists the snapshots and restores that are under way, whoever began them.
 func (s *Session) Running(ctx context.Context) ([]esstate.Snapshot, error) {
-	var state clusterState
+	var state copying
 	err := s.read(ctx, "what is being copied", "/_cluster/state/customs?filter_path="+strings.Join(snapshotPaths, ","), &state)
 	return state.running(), err
 }

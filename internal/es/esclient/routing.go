@@ -2,109 +2,148 @@ package esclient
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
+	"time"
+
+	"github.com/elastic/go-elasticsearch/v8/esapi"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/shardwright/shardwright/internal/es/esstate"
 )
 
-var routingPaths = []string{
-	"metadata.indices.*.state",
-	"routing_table.indices.*.shards.*.state",
-	"routing_table.indices.*.shards.*.primary",
-	"routing_table.indices.*.shards.*.node",
-	"routing_table.indices.*.shards.*.relocating_node",
-	"routing_table.indices.*.shards.*.recovery_source.type",
-	"routing_table.indices.*.shards.*.unassigned_info.reason",
-	"routing_table.indices.*.shards.*.unassigned_info.delayed",
+const (
+	// copiesPerTimeout is the number of shard copies for which the routing table gets the time limit once more.
+	copiesPerTimeout = 100_000
+	// bytesPerCopy is more than the longest entry, with the longest name of an index, takes.
+	bytesPerCopy = 512
+)
+
+// routingState is the part of _cluster/state that says where the shards are. It has no metadata, because the
+// master would write out every mapping for it.
+type routingState struct {
+	stateHead
+	copying
+	RoutingTable struct {
+		Indices routingTable `json:"indices"`
+	} `json:"routing_table"`
 }
 
-// shardCopy is one entry of the routing table.
-type shardCopy struct {
-	State          esstate.ShardState
-	Primary        bool
-	Node           string
-	RelocatingNode string                `json:"relocating_node"`
-	RecoverySource struct{ Type string } `json:"recovery_source"`
-	UnassignedInfo struct {
-		Reason  string
-		Delayed bool
-	} `json:"unassigned_info"`
-}
-
-// neverHeldData reports whether an inactive primary is yet to be filled for the first time.
-// A restore over an existing index is not: the old copies are still on disk.
-func (c shardCopy) neverHeldData() bool {
-	switch c.RecoverySource.Type {
-	case "EMPTY_STORE", "LOCAL_SHARDS":
-		return true
-	case "SNAPSHOT":
-		return c.UnassignedInfo.Reason == "NEW_INDEX_RESTORED"
+// routingState reads the routing table, the closed indices and the running snapshots in one request, with the members of that moment.
+func (c *Client) routingState(ctx context.Context, elected opinion, copies int) (*routingState, error) {
+	if err := c.share.Take(copies); err != nil {
+		return nil, err
 	}
-	return false
+	request := esapi.ClusterStateRequest{
+		Metric:     []string{"master_node", "nodes", "blocks", "routing_table", "customs"},
+		FilterPath: slices.Concat(headPaths, []string{blockPath(closedBlock)}, routingPaths, snapshotPaths),
+	}
+	state := &routingState{}
+	state.RoutingTable.Indices.limit = c.share.Copies()
+	limit := bounds{c.limits.request * time.Duration(1+copies/copiesPerTimeout), mediumAnswer + bytesPerCopy*int64(copies)}
+	err := c.stream(ctx, elected.from, "where the shards are", limit, request, state.decode)
+	if errors.Is(err, errTimeout) {
+		return nil, fmt.Errorf("%w. If it is only slow, raise the operator's --elasticsearch-timeout", err)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := state.check(elected); err != nil {
+		return nil, fmt.Errorf("%s %w", elected.from.Node, err)
+	}
+	return state, nil
+}
+
+func (s *routingState) decode(answer io.Reader) error {
+	err := json.UnmarshalRead(answer, s)
+	_, badSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	_, badMeaning := errors.AsType[*json.SemanticError](err)
+	switch {
+	case errors.Is(err, errGrown):
+		return errGrown
+	case badSyntax || badMeaning:
+		return errMalformed
+	}
+	return err
 }
 
 // routing translates the routing table. An empty table looks just like a missing one, and would let
-// any node go, so it is checked against the index list and against what the health counted.
-func (s *clusterState) routing(healthSawShards bool) (*esstate.Routing, error) {
-	routed := s.RoutingTable.Indices
-	if healthSawShards && len(routed) == 0 {
+// any node go, so it is checked against what the health counted.
+func (s *routingState) routing(healthSawShards bool) (*esstate.Routing, error) {
+	table := &s.RoutingTable.Indices
+	if healthSawShards && len(table.byIndex) == 0 {
 		return nil, errors.New("lacks the routing table")
 	}
-	routing := &esstate.Routing{Snapshots: s.running()}
-	for _, index := range slices.Sorted(maps.Keys(s.Metadata.Indices)) {
-		switch {
-		case len(routed[index].Shards) > 0:
-		case s.Metadata.Indices[index].State == "close":
+	routing := &esstate.Routing{Snapshots: s.running(), Shards: slices.Grow([]esstate.Shard(nil), table.copies)}
+	for _, index := range s.blocked(closedBlock) {
+		if len(table.byIndex[index]) == 0 {
 			routing.Unrouted = append(routing.Unrouted, index)
-		default:
-			return nil, fmt.Errorf("lacks the routing of index %s", index)
 		}
 	}
-	for _, index := range slices.Sorted(maps.Keys(routed)) {
-		if _, listed := s.Metadata.Indices[index]; !listed {
-			return nil, fmt.Errorf("lacks the state of index %s", index)
-		}
-		for number := range len(routed[index].Shards) {
-			copies, err := s.copies(index, number)
-			if err != nil {
-				return nil, err
-			}
-			routing.Shards = append(routing.Shards, copies...)
+	names := make([]string, len(table.nodeIDs))
+	for position, id := range table.nodeIDs {
+		names[position] = s.Nodes[id].Name
+	}
+	for _, index := range slices.Sorted(maps.Keys(table.byIndex)) {
+		var err error
+		if routing.Shards, err = appendIndex(routing.Shards, index, table.byIndex[index], names); err != nil {
+			return nil, err
 		}
 	}
 	return routing, nil
 }
 
-// copies returns the copies of one shard, the primary first.
-func (s *clusterState) copies(index string, number int) ([]esstate.Shard, error) {
-	entries := s.RoutingTable.Indices[index].Shards[number]
-	copies := make([]esstate.Shard, 0, len(entries))
-	for _, entry := range entries {
-		shard := esstate.Shard{Index: index, Number: number, Primary: entry.Primary, State: entry.State}
-		shard.New = shard.Primary && !shard.Active() && entry.neverHeldData()
-		switch entry.State {
-		case esstate.Unassigned:
-			shard.Delayed = entry.UnassignedInfo.Delayed
-		case esstate.Initializing, esstate.Started:
-			shard.Node = s.Nodes[entry.Node].Name
-		case esstate.Relocating:
-			shard.Node, shard.Target = s.Nodes[entry.Node].Name, s.Nodes[entry.RelocatingNode].Name
-		default:
-			return nil, fmt.Errorf("has %s in the unknown state %q", shard, oneLine(string(entry.State)))
-		}
-		if (shard.State != esstate.Unassigned && shard.Node == "") || (shard.State == esstate.Relocating && shard.Target == "") {
-			return nil, fmt.Errorf("has %s on a node that is not a member", shard)
-		}
-		copies = append(copies, shard)
+// appendIndex adds the copies of one index by number, with each primary first. names holds the nodes by position.
+func appendIndex(shards []esstate.Shard, index string, copies []packedCopy, names []string) ([]esstate.Shard, error) {
+	if len(copies) == 0 {
+		return nil, fmt.Errorf("lacks the routing of index %s", oneLine(index))
 	}
-	slices.SortStableFunc(copies, func(a, b esstate.Shard) int { return cmp.Compare(a.Node, b.Node) })
-	primary := slices.IndexFunc(copies, func(c esstate.Shard) bool { return c.Primary })
-	if primary < 0 {
-		return nil, fmt.Errorf("lacks the primary of %s", esstate.Shard{Index: index, Number: number})
+	slices.SortFunc(copies, func(a, b packedCopy) int {
+		switch {
+		case a.number != b.number:
+			return cmp.Compare(a.number, b.number)
+		case a.primary == b.primary:
+			return cmp.Compare(names[a.node], names[b.node])
+		case a.primary:
+			return -1
+		}
+		return 1
+	})
+	number := -1
+	for _, entry := range copies {
+		if int(entry.number) != number || number < 0 {
+			if number++; int(entry.number) != number || !entry.primary {
+				return nil, fmt.Errorf("lacks the primary of %s", esstate.Shard{Index: index, Number: number})
+			}
+		}
+		shard, err := entry.unpack(index, names)
+		if err != nil {
+			return nil, err
+		}
+		shards = append(shards, shard)
 	}
-	copies[0], copies[primary] = copies[primary], copies[0]
-	return copies, nil
+	return shards, nil
+}
+
+func (c packedCopy) unpack(index string, names []string) (esstate.Shard, error) {
+	shard := esstate.Shard{Index: index, Number: int(c.number), Primary: c.primary, State: c.state}
+	shard.New = shard.Primary && !shard.Active() && c.neverHeldData
+	switch c.state {
+	case esstate.Unassigned:
+		shard.Delayed = c.delayed
+	case esstate.Initializing, esstate.Started:
+		shard.Node = names[c.node]
+	case esstate.Relocating:
+		shard.Node, shard.Target = names[c.node], names[c.target]
+	default:
+		return shard, fmt.Errorf("has %s in an unknown state", shard)
+	}
+	if (shard.State != esstate.Unassigned && shard.Node == "") || (shard.State == esstate.Relocating && shard.Target == "") {
+		return shard, fmt.Errorf("has %s on a node that is not a member", shard)
+	}
+	return shard, nil
 }

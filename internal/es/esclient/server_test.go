@@ -14,7 +14,8 @@ import (
 const (
 	probePath   = "GET /_cluster/state/master_node,nodes"
 	statePath   = "GET /_cluster/state/master_node,nodes,blocks,metadata/shardwright-no-index*"
-	routingPath = "GET /_cluster/state/master_node,nodes,blocks,metadata,routing_table,customs"
+	routingPath = "GET /_cluster/state/master_node,nodes,blocks,routing_table,customs"
+	stateIDPath = "GET /_cluster/state/version,master_node"
 	healthPath  = "GET /_cluster/health"
 	settingPath = "GET /_cluster/settings"
 	versionPath = "GET /_nodes/_all/process"
@@ -24,12 +25,12 @@ const (
 
 	nodes7 = `"nodes":{
 		"idM0":{"name":"m-0","attributes":{"k8s_pod_uid":"uid-m0","xpack.installed":"true"}},
-		"idD1":{"name":"d-1","attributes":{"k8s_pod_uid":"uid-d1","zone":"b"}},
+		"idD1":{"name":"d-1","ephemeral_id":"first","attributes":{"k8s_pod_uid":"uid-d1","zone":"b"}},
 		"idD0":{"name":"d-0","attributes":{"k8s_pod_uid":"uid-d0","zone":"a"}}}`
 	coordination = `"cluster_coordination":{"term":4,"last_committed_config":["idM0","idD0"],"last_accepted_config":["idD0","idM0"],
 		"voting_config_exclusions":[{"node_id":"_absent_","node_name":"m-3"}]}`
-	indices = `"indices":{"logs-2024.01":{"state":"open"},"old":{"state":"close"},"fresh":{"state":"open"}}`
-	table   = `"routing_table":{"indices":{
+	closed = `"blocks":{"indices":{"old":{"4":{"retryable":false}}}}`
+	table  = `"routing_table":{"indices":{
 		"logs-2024.01":{"shards":{
 			"1":[{"state":"UNASSIGNED","primary":false,"node":null,"relocating_node":null,"recovery_source":{"type":"PEER"},"unassigned_info":{"reason":"NODE_LEFT","delayed":true}},
 			     {"state":"RELOCATING","primary":true,"node":"idD0","relocating_node":"idM0"}],
@@ -38,7 +39,7 @@ const (
 		"fresh":{"shards":{"0":[{"state":"UNASSIGNED","primary":true,"node":null,"relocating_node":null,"recovery_source":{"type":"EMPTY_STORE"},"unassigned_info":{"reason":"INDEX_CREATED"}}]}}}}`
 
 	state7   = `{"cluster_uuid":"U1","master_node":"idM0",` + nodes7 + `,"metadata":{"cluster_uuid":"U1",` + coordination + `}}`
-	routing7 = `{"cluster_uuid":"U1","master_node":"idM0",` + nodes7 + `,"metadata":{"cluster_uuid":"U1",` + coordination + `,` + indices + `},` + table + `}`
+	routing7 = `{"cluster_uuid":"U1","master_node":"idM0",` + nodes7 + `,` + closed + `,` + table + `}`
 	state6   = `{"cluster_uuid":"U1","master_node":"idM0",` + nodes7 + `,"metadata":{"cluster_uuid":"U1"}}`
 )
 
@@ -115,6 +116,7 @@ func newMaster(t *testing.T, version string) *node {
 	replies[healthPath] = ok(`{"cluster_name":"c","status":"yellow","timed_out":false,"number_of_nodes":3,"active_shards":3,"number_of_pending_tasks":0,"number_of_in_flight_fetch":0}`)
 	replies[settingPath] = ok(`{"persistent":{"cluster.routing.allocation.awareness.attributes":["zone","rack"]},"transient":{"cluster.routing.allocation.exclude._name":"d-1"}}`)
 	replies[versionPath] = ok(`{"nodes":{"idM0":{"version":"` + version + `"},"idD0":{"version":"` + version + `"}}}`)
+	replies[stateIDPath] = ok(`{"cluster_uuid":"U1","version":7,"state_uuid":"S7","master_node":"idM0"}`)
 	replies[statePath], replies[routingPath] = ok(state7), ok(routing7)
 	if esversion.Of(version).Zen1() {
 		replies[statePath] = ok(state6)

@@ -35,7 +35,7 @@ func (c *Client) Open(ctx context.Context) (*Session, error) {
 
 // read decodes the answer to a GET. what completes the phrase "asking NODE ...".
 func (s *Session) read(ctx context.Context, what, target string, result any) error {
-	return final(s.client.call(ctx, s.master, what, sessionLimit, plainRequest{http.MethodGet, target}, result))
+	return final(s.client.callWithin(ctx, s.master, what, bounds{sessionLimit, largeAnswer}, plainRequest{http.MethodGet, target}, result))
 }
 
 // write sends body as JSON, unless it is nil. An answer that not every node has acknowledged counts: the master

@@ -13,13 +13,23 @@ var snapshotPaths = []string{
 	"restore.snapshots.repository", "restore.snapshots.snapshot", "restore.snapshots.state",
 }
 
+// copying is that part of the cluster state.
+type copying struct {
+	Snapshots inProgress `json:"snapshots"`
+	Restore   inProgress `json:"restore"`
+}
+
 type inProgress struct {
-	Snapshots []struct{ Repository, Snapshot, State string }
+	Snapshots []struct {
+		Repository string `json:"repository"`
+		Snapshot   string `json:"snapshot"`
+		State      string `json:"state"`
+	} `json:"snapshots"`
 }
 
 // running lists the snapshots and restores that a restart could spoil. One that was aborted or has failed
 // is lost already, and on old versions may stay listed until a node restarts.
-func (s *clusterState) running() (running []esstate.Snapshot) {
+func (s *copying) running() (running []esstate.Snapshot) {
 	add := func(list inProgress, restore bool) {
 		for _, entry := range list.Snapshots {
 			if !slices.Contains([]string{"ABORTED", "FAILED", "FAILURE"}, entry.State) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -22,20 +23,38 @@ const notRecoveredBlock = "1"
 // floodStageBlock is the ID of the block index.blocks.read_only_allow_delete.
 const floodStageBlock = "12"
 
+// closedBlock is the ID of the block that every closed index has. It tells them apart without their metadata.
+const closedBlock = "4"
+
 var errNotRecovered = errors.New("has not recovered the cluster's state yet")
 
-// clusterState is the part of _cluster/state that the operator reads.
-type clusterState struct {
+// stateHead is what every request to _cluster/state reads, in order to judge the answer.
+type stateHead struct {
 	ClusterUUID string `json:"cluster_uuid"`
 	MasterNode  string `json:"master_node"`
 	Blocks      struct {
-		Global  map[string]struct{}
-		Indices map[string]map[string]struct{}
-	}
-	Nodes map[string]struct {
-		Name, Version string
-		Attributes    map[string]string
-	}
+		Global  map[string]struct{}            `json:"global"`
+		Indices map[string]map[string]struct{} `json:"indices"`
+	} `json:"blocks"`
+	Nodes map[string]stateNode `json:"nodes"`
+}
+
+type stateNode struct {
+	Name string `json:"name"`
+	// Process differs each time that the node starts.
+	Process    string            `json:"ephemeral_id"`
+	Version    string            `json:"version"`
+	Attributes map[string]string `json:"attributes"`
+}
+
+var headPaths = []string{"cluster_uuid", "master_node", "blocks.global", "nodes.*.name", "nodes.*.ephemeral_id"}
+
+// blockPath selects one kind of block of every index. filter_path drops what is empty, so it has to name a field.
+func blockPath(id string) string { return "blocks.indices.*." + id + ".retryable" }
+
+// clusterState is the part of _cluster/state that describes the members and the voters.
+type clusterState struct {
+	stateHead
 	Metadata struct {
 		ClusterUUID  string `json:"cluster_uuid"`
 		Coordination struct {
@@ -46,34 +65,26 @@ type clusterState struct {
 				Name string `json:"node_name"`
 			} `json:"voting_config_exclusions"`
 		} `json:"cluster_coordination"`
-		Indices map[string]struct{ State string }
 	}
-	RoutingTable struct {
-		Indices map[string]struct{ Shards map[int][]shardCopy }
-	} `json:"routing_table"`
-	Snapshots, Restore inProgress
 }
 
-// state reads members, voters and routing in one request, so that they describe the same moment.
-// The answer counts only if the node that gives it still holds itself elected.
-func (c *Client) state(ctx context.Context, elected opinion, routing bool) (*clusterState, error) {
+// state reads members and voters in one request, so that they describe the same moment.
+func (c *Client) state(ctx context.Context, elected opinion) (*clusterState, error) {
 	request := esapi.ClusterStateRequest{
 		Metric: []string{"master_node", "nodes", "blocks", "metadata"},
 		// A pattern that matches nothing spares the master from writing out every mapping, only to filter it away.
 		Index: []string{"shardwright-no-index*"},
-		FilterPath: []string{
-			"cluster_uuid", "master_node", "blocks.global", "nodes.*.name", "nodes.*.version", "nodes.*.attributes",
-			"metadata.cluster_uuid", "metadata.cluster_coordination", "blocks.indices.*." + floodStageBlock + ".retryable",
-		},
-	}
-	if routing {
-		request.Index = nil
-		request.Metric = append(request.Metric, "routing_table", "customs")
-		request.FilterPath = slices.Concat(request.FilterPath, routingPaths, snapshotPaths)
+		FilterPath: slices.Concat(headPaths, []string{
+			"nodes.*.version", "nodes.*.attributes", "metadata.cluster_uuid", "metadata.cluster_coordination", blockPath(floodStageBlock),
+		}),
 	}
 	var state clusterState
-	if err := c.call(ctx, elected.from, "for the cluster state", c.limits.request, request, &state); err != nil {
+	if err := c.callWithin(ctx, elected.from, "for the cluster state", bounds{c.limits.request, mediumAnswer}, request, &state); err != nil {
 		return nil, err
+	}
+	// filter_path drops whatever is empty, so the UUID is the witness that the metadata was there at all.
+	if state.Metadata.ClusterUUID == "" {
+		return nil, fmt.Errorf("%s sent a cluster state without its metadata", elected.from.Node)
 	}
 	if err := state.check(elected); err != nil {
 		return nil, fmt.Errorf("%s %w", elected.from.Node, err)
@@ -81,10 +92,10 @@ func (c *Client) state(ctx context.Context, elected opinion, routing bool) (*clu
 	return &state, nil
 }
 
-func (s *clusterState) check(elected opinion) error {
-	// filter_path drops whatever is empty, so the UUID is the witness that the metadata was there at all.
-	if s.ClusterUUID == "" || s.Metadata.ClusterUUID == "" || len(s.Nodes) == 0 {
-		return errors.New("sent a cluster state without its UUID, metadata or nodes")
+// check accepts an answer only if the node that gives it still holds itself elected.
+func (s *stateHead) check(elected opinion) error {
+	if s.ClusterUUID == "" || len(s.Nodes) == 0 {
+		return errors.New("sent a cluster state without its UUID or nodes")
 	}
 	for _, node := range s.Nodes {
 		if node.Name == "" {
@@ -98,6 +109,22 @@ func (s *clusterState) check(elected opinion) error {
 		return fmt.Errorf("is elected, but %w", errNotRecovered)
 	}
 	return nil
+}
+
+// sameMembers reports whether two answers list the same nodes, none of which has restarted in between.
+func (s *stateHead) sameMembers(other *stateHead) bool {
+	return maps.EqualFunc(s.Nodes, other.Nodes, func(a, b stateNode) bool { return a.Process == b.Process })
+}
+
+// blocked lists, sorted, the indices that have a kind of block.
+func (s *stateHead) blocked(id string) (indices []string) {
+	for index, blocks := range s.Blocks.Indices {
+		if _, blocked := blocks[id]; blocked {
+			indices = append(indices, index)
+		}
+	}
+	slices.Sort(indices)
+	return indices
 }
 
 func (s *clusterState) members() []esstate.Member {
@@ -115,16 +142,6 @@ func (s *clusterState) members() []esstate.Member {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	return members
-}
-
-func (s *clusterState) writeBlocked() (indices []string) {
-	for index, blocks := range s.Blocks.Indices {
-		if _, blocked := blocks[floodStageBlock]; blocked {
-			indices = append(indices, index)
-		}
-	}
-	slices.Sort(indices)
-	return indices
 }
 
 func (s *clusterState) fillVoting(cluster *esstate.Cluster, master esversion.Version) error {

@@ -78,7 +78,9 @@ func (c *Client) whyUnassigned(ctx context.Context, master Endpoint, cluster *es
 	if err != nil && current {
 		next.why = last.why
 	}
-	*last = next
+	if ctx.Err() == nil {
+		*last = next
+	}
 	return next.why
 }
 
@@ -118,7 +120,7 @@ func (c *Client) explainUnassigned(ctx context.Context, master Endpoint, shard *
 		request.Body = bytes.NewReader(body)
 	}
 	var answer unassignedExplanation
-	err := c.call(ctx, master, "why a shard is unassigned", c.limits.optional, request, &answer)
+	err := c.callWithin(ctx, master, "why a shard is unassigned", bounds{c.limits.optional, mediumAnswer}, request, &answer)
 	switch status := refusalOf(err).status; {
 	case status == http.StatusBadRequest, status == http.StatusNotFound:
 		return nil, nil

@@ -25,7 +25,7 @@ var ErrRefused = errors.New("refused by Elasticsearch")
 
 // API is all that the operator asks of a cluster. Every call goes to the elected master and is tried once.
 type API interface {
-	// Observe returns a whole answer or an error, never a part.
+	// Observe returns an answer or an error. Of what safety rests on, only the routing can be missing, and then all of it is.
 	Observe(ctx context.Context, query Query) (*Cluster, error)
 	// PutSettings changes cluster settings in one request.
 	PutSettings(ctx context.Context, change SettingsChange) error
@@ -40,9 +40,12 @@ type API interface {
 
 // Query says which of the costly parts of a Cluster to fetch.
 type Query struct {
+	// Watching says that nothing will be written on the strength of the answer. Only the master that was elected last
+	// time is asked then, and what it said then is used again if its cluster state has not changed.
+	Watching bool
 	// Routing fetches Cluster.Routing.
 	Routing bool
-	// Draining names the nodes for which to fill in Shard.Bytes and Routing.Stuck.
+	// Draining names the nodes for which to fill in Cluster.Emptied and, with Routing, Shard.Bytes and Routing.Stuck.
 	Draining []string
 	// Leaving names the nodes that are to be drained later. Why they cannot take a shard is of no interest.
 	Leaving []string
@@ -54,7 +57,11 @@ type Query struct {
 type Cluster struct {
 	UUID   string
 	Master string // the elected master's name
-	Health v1.Health
+	// StateID changes whenever the cluster state does. It was read before all else, and may be empty.
+	StateID string
+	Health  v1.Health
+	// Copies counts all shard copies, and Relocating those that are moving.
+	Copies, Relocating int
 	// Inactive says why it is not green.
 	Inactive Inactive
 	// Fetching is whether the master is still asking nodes for their shard copies, or about to allocate them.
@@ -67,8 +74,14 @@ type Cluster struct {
 	VotingExclusions []VotingExclusion
 	// Persistent and Transient are the cluster settings, with flat keys, and lists joined by commas.
 	Persistent, Transient map[string]string
-	// Routing is nil unless it was asked for. It is from the same cluster state as Members.
+	// Routing is nil unless it was asked for. It is from a cluster state that had the same Members.
 	Routing *Routing
+	// RoutingFailure is why Routing is nil although it was asked for, as when the answer takes too long.
+	// The rest is enough for the operator to take back its own settings.
+	RoutingFailure error
+	// Emptied names, sorted, the draining members that have no shard left. It only says that the routing is worth
+	// reading, and is never evidence.
+	Emptied []string
 	// Disks holds, by name, the disk of each data node that has reported one. It is read anew when Routing is
 	// asked for, and may otherwise be half a minute old.
 	Disks map[string]Disk
@@ -103,29 +116,30 @@ const Absent = "_absent_"
 type VotingExclusion struct{ ID, Name string }
 
 // ShardState is the state of one copy of a shard.
-type ShardState string
+type ShardState uint8
 
 // The states of a copy.
 const (
-	Unassigned   ShardState = "UNASSIGNED"
-	Initializing ShardState = "INITIALIZING"
-	Started      ShardState = "STARTED"
-	Relocating   ShardState = "RELOCATING"
+	Unassigned ShardState = iota + 1
+	Initializing
+	Started
+	Relocating
 )
 
 // Shard is one copy of a shard. A relocation is one Shard, with both ends.
+// There can be a million of them, so the fields of one byte stand together.
 type Shard struct {
 	Index   string
 	Number  int
-	Primary bool
-	State   ShardState
 	Node    string // by name; empty if unassigned
 	Target  string // by name; where it is relocating to
+	Bytes   int64
+	State   ShardState
+	Primary bool
 	// New is true for an inactive primary that has never held data, so that no disk has a copy of it.
 	New bool
 	// Delayed is true for an unassigned replica that is waiting for its node to return.
 	Delayed bool
-	Bytes   int64
 }
 
 // Active reports whether the copy serves requests.

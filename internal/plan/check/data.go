@@ -15,25 +15,21 @@ func LastReplicatedCopy(c *model.Cluster, on []*model.Node) *esstate.Shard { ret
 
 // lastCopy does the same for shards that are meant to have at least so many copies. A copy on a node
 // that is stopping is as good as gone.
-func lastCopy(c *model.Cluster, on []*model.Node, copies int) *esstate.Shard {
-	shards := c.ES.Routing.Shards
-	for start, end := 0, 0; start < len(shards); start = end {
-		var here *esstate.Shard
-		elsewhere := false
-		for ; end < len(shards) && shards[end].Index == shards[start].Index && shards[end].Number == shards[start].Number; end++ {
-			switch s := &shards[end]; {
-			case !s.Active():
-			case slices.ContainsFunc(on, func(n *model.Node) bool { return n.Name == s.Node }):
-				here = s
-			case c.Node(s.Node) == nil || c.Node(s.Node).Joined():
-				elsewhere = true
+func lastCopy(c *model.Cluster, on []*model.Node, atLeast int) (last *esstate.Shard) {
+	stopping := func(name string) bool {
+		n := c.Node(name)
+		return n != nil && (!n.Joined() || slices.Contains(on, n))
+	}
+	// The first in the routing is named, whatever the order of the nodes.
+	first := len(c.ES.Routing.Shards)
+	for _, n := range on {
+		for position, copies := range c.ActiveShards(n) {
+			if position < first && len(copies) >= atLeast && !slices.ContainsFunc(copies, func(s esstate.Shard) bool { return s.Active() && !stopping(s.Node) }) {
+				first, last = position, &copies[slices.IndexFunc(copies, func(s esstate.Shard) bool { return s.Active() && s.Node == n.Name })]
 			}
 		}
-		if here != nil && !elsewhere && end-start >= copies {
-			return here
-		}
 	}
-	return nil
+	return last
 }
 
 // AllDataAccountedFor holds the loss of a node's disk while some shard's data might be only there.
@@ -58,17 +54,15 @@ func NoPrimaryMissing(c *model.Cluster, n *model.Node) *model.Hold {
 		return model.Wait(v1.ReasonDataAtRisk, "%s may hold shards of the closed index %s, which Elasticsearch neither lists nor moves", n.Name, model.Brief(unrouted)).
 			Need(model.Person, "Open or delete the index")
 	}
-	for _, s := range c.ES.Routing.Shards {
-		if !s.Primary || s.Active() || s.New {
-			continue
-		}
-		hold := model.Wait(v1.ReasonDataAtRisk, "%s has no active copy, and its data may be on %s", s, n.Name)
-		if s.State == esstate.Initializing {
-			return hold
-		}
-		return hold.Need(model.Primary, "Bring back the node that has it, or restore or delete the index")
+	s := c.MissingPrimary()
+	if s == nil {
+		return nil
 	}
-	return nil
+	hold := model.Wait(v1.ReasonDataAtRisk, "%s has no active copy, and its data may be on %s", s, n.Name)
+	if s.State == esstate.Initializing {
+		return hold
+	}
+	return hold.Need(model.Primary, "Bring back the node that has it, or restore or delete the index")
 }
 
 // excludedFromAllocation reports whether the exclusion that is in force names a node.

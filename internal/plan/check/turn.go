@@ -17,10 +17,13 @@ import (
 
 // ClusterStateKnown holds everything that needs evidence until the elected master has given it.
 func ClusterStateKnown(c *model.Cluster, what string) *model.Hold {
-	if !c.RoutingKnown() {
-		return model.Wait(v1.ReasonUnreachable, "%s waits for an answer from the elected master", what)
+	switch {
+	case c.RoutingKnown():
+		return nil
+	case c.ES != nil && c.ES.RoutingFailure != nil:
+		return model.Wait(v1.ReasonUnreachable, "%s waits, because it is not known where the shards are: %v", what, c.ES.RoutingFailure)
 	}
-	return nil
+	return model.Wait(v1.ReasonUnreachable, "%s waits for an answer from the elected master", what)
 }
 
 // LockHolder is the node that holds the disruption lock, or nil. Restarts, master changes and the end of a

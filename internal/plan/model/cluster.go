@@ -35,6 +35,7 @@ type Cluster struct {
 	sets    []*Set
 	nodes   []*Node
 	byName  map[string]*Node
+	shards  *shardIndex
 
 	rebuilt, masterReserved bool
 }
@@ -130,8 +131,12 @@ func (c *Cluster) attachObservations() {
 	if c.ES.Routing == nil {
 		return
 	}
-	for _, s := range c.ES.Routing.Shards {
+	for i := range c.ES.Routing.Shards {
+		s := &c.ES.Routing.Shards[i]
 		for _, name := range [...]string{s.Node, s.Target} {
+			if name == "" {
+				continue
+			}
 			if n := c.byName[name]; n != nil {
 				n.Shards++
 				n.Bytes += s.Bytes
