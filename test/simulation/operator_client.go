@@ -52,7 +52,7 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 	// Every other failure is that of the routing table alone, which is the one answer that can be too long.
 	if fault && c.es.unreachable == nil && query.Routing && c.serial%2 == 0 {
 		c.note("operator", "is not told where the shards are")
-		query.Routing = false
+		query.Routing, c.monitor.truth.answered = false, true
 		cluster := c.es.observe(query)
 		cluster.RoutingFailure = errNoAnswer
 		return cluster, nil
