@@ -205,8 +205,8 @@ func (s *UpdateStrategy) WindowList() []Window {
 
 // ChangeBudget bounds a change. A negative number means no bound.
 type ChangeBudget struct {
-	// MaxUnavailable is how many nodes may be out of the cluster when one is stopped, that one included.
-	// The default is 1 or, with restartBy, the data nodes of one value.
+	// MaxUnavailable is how many nodes may be out of the cluster, or have a pod that is not ready, when one is
+	// stopped, that one included. The default is 1 or, with restartBy, the data nodes of one value.
 	MaxUnavailable *int32 `json:"maxUnavailable,omitempty"`
 	// MaxSurge is how many nodes may exist beyond the wanted number. The default is no bound.
 	MaxSurge *int32 `json:"maxSurge,omitempty"`

@@ -7,8 +7,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas,selectorpath=.status.selector
-// +kubebuilder:printcolumn:name=Wanted,type=integer,JSONPath=.spec.replicas
-// +kubebuilder:printcolumn:name=Granted,type=integer,JSONPath=.spec.grant.size
+// +kubebuilder:printcolumn:name=Wanted,type=integer,JSONPath=.spec.replicas,description="The size that the spec or an autoscaler asks for."
+// +kubebuilder:printcolumn:name=Granted,type=integer,JSONPath=.spec.grant.size,description="How many pods the operator lets the set run now. It moves towards the wanted size as each step becomes safe."
 // +kubebuilder:printcolumn:name=Ready,type=integer,JSONPath=.status.readyReplicas
 // +kubebuilder:printcolumn:name=Updated,type=integer,JSONPath=.status.updatedReplicas
 // +kubebuilder:printcolumn:name=Version,type=string,JSONPath=.spec.grant.template.version

@@ -1531,8 +1531,8 @@ spec:
                         type: integer
                       maxUnavailable:
                         description: |-
-                          MaxUnavailable is how many nodes may be out of the cluster when one is stopped, that one included.
-                          The default is 1 or, with restartBy, the data nodes of one value.
+                          MaxUnavailable is how many nodes may be out of the cluster, or have a pod that is not ready, when one is
+                          stopped, that one included. The default is 1 or, with restartBy, the data nodes of one value.
                         format: int32
                         type: integer
                     type: object
@@ -3769,8 +3769,8 @@ spec:
                         type: integer
                       maxUnavailable:
                         description: |-
-                          MaxUnavailable is how many nodes may be out of the cluster when one is stopped, that one included.
-                          The default is 1 or, with restartBy, the data nodes of one value.
+                          MaxUnavailable is how many nodes may be out of the cluster, or have a pod that is not ready, when one is
+                          stopped, that one included. The default is 1 or, with restartBy, the data nodes of one value.
                         format: int32
                         type: integer
                     type: object

@@ -15,10 +15,13 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .spec.replicas
+    - description: The size that the spec or an autoscaler asks for.
+      jsonPath: .spec.replicas
       name: Wanted
       type: integer
-    - jsonPath: .spec.grant.size
+    - description: How many pods the operator lets the set run now. It moves towards
+        the wanted size as each step becomes safe.
+      jsonPath: .spec.grant.size
       name: Granted
       type: integer
     - jsonPath: .status.readyReplicas
