@@ -174,7 +174,7 @@ func (p *pass) noteSharedPlaces(ctx context.Context) error {
 			}
 		}
 		if slices.Sort(others); len(others) > 0 {
-			p.note(attached.Wait(v1.ReasonRepositoryShared, "%s also writes to the place of the repository %q, and two writers corrupt it", clip.List(others), spec.Name).
+			p.note(attached.Wait(v1.ReasonRepositoryShared, "%s also writes to the location of the repository %q, and two writers would corrupt it", clip.List(others), spec.Name).
 				Stall("Give each cluster a location or base_path of its own, or set readOnly on all but one"))
 		}
 	}

@@ -142,7 +142,7 @@ func (p *pass) prune(ctx context.Context, spec *v1.Schedule, status *v1.Schedule
 		return attached.Wait(v1.ReasonRetentionFailed, "the old snapshots of the schedule %q could not be deleted: %s", spec.Name, refusal.Reason).
 			Stall("Check that the nodes may list and delete in the repository %q. The operator tries again", spec.Repository)
 	} else if ok {
-		return attached.Wait(v1.ReasonSnapshotInProgress, "the schedule %q lists its snapshots again", spec.Name)
+		return attached.Wait(v1.ReasonSnapshotInProgress, "an old snapshot of the schedule %q had been deleted already, so the operator looks again for those to delete", spec.Name)
 	}
 	if err == nil {
 		status.Pruned = p.pruneKey(spec, status)

@@ -63,7 +63,7 @@ func (p *pass) noteFailedSnapshots() {
 		case stall >= 0 && !settled[schedule] && (phase == v1.RunFailed || schedule != ""):
 			settled[schedule] = true
 			p.note(attached.Wait(v1.ReasonSnapshotFailed, "%s", snapshot.Status.Waits[stall].Message).
-				Stall("Remove the cause. This ends with the next success, or when the ElasticsearchSnapshot %s is deleted", snapshot.Name))
+				Stall("Remove the cause. This problem clears with the next successful snapshot, or when the ElasticsearchSnapshot %s is deleted", snapshot.Name))
 		}
 	}
 }

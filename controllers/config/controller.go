@@ -58,8 +58,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 				"Put back what was changed or removed outside this object: "+strings.Join(e.sync.Repaired, ", "))
 		}
 		if len(e.sync.Adopted) > 0 {
-			r.Announce(ctx, e.object, corev1.EventTypeNormal, v1.ReasonAdopted, "Took over what existed already. When this object gives "+
-				"them up, settings get their earlier values back and bodies stay as it wrote them: "+strings.Join(e.sync.Adopted, ", "))
+			r.Announce(ctx, e.object, corev1.EventTypeNormal, v1.ReasonAdopted, "Overwrote what existed already. If you remove one of these from this object, "+
+				"a setting gets its earlier value back, and a template, pipeline or policy stays as it is: "+strings.Join(e.sync.Adopted, ", "))
 		}
 		if e.deleted() && (shared == nil || errors.Is(shared, attached.ErrNoCluster)) {
 			failures = append(failures, r.release(ctx, e))
@@ -71,7 +71,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			e.object.Status.Applied = e.sync.Applied
 		}
 		all = append(all, waits...)
-		failures = append(failures, r.Report(ctx, before, e.object, waits, "Every setting and body is as the spec describes it"))
+		failures = append(failures, r.Report(ctx, before, e.object, waits, "Every setting, template, pipeline and policy is as the spec describes it"))
 	}
 	return attached.Requeue(attached.Poll(all, driftPoll), errors.Join(failures...))
 }

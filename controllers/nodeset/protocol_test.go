@@ -108,6 +108,6 @@ func TestStatefulSetNeverGoesToALowerSequence(t *testing.T) {
 	f := newFixture(t)
 	f.grant(`count: 3`)
 	f.patch(&appsv1.StatefulSet{ObjectMeta: f.meta(setName)}, `{"metadata":{"annotations":{"shardwright.io/sequence":"9"}},"spec":{"replicas":5}}`)
-	f.Eventually(f.waits).Should(ContainElement(HaveField("Message", ContainSubstring("decision 9"))))
+	f.Eventually(f.waits).Should(ContainElement(HaveField("Message", ContainSubstring("(number 9)"))))
 	f.Expect(*f.sts().Spec.Replicas).To(BeEquivalentTo(5))
 }

@@ -147,6 +147,6 @@ func (p *pass) statefulSetWait() v1.Wait {
 	if p.sts.DeletionTimestamp != nil {
 		return p.recreating()
 	}
-	return v1.Wait{Reason: v1.ReasonApplying, Message: fmt.Sprintf("StatefulSet %s carries out decision %s, which is later than the grant's, %d",
+	return v1.Wait{Reason: v1.ReasonApplying, Message: fmt.Sprintf("StatefulSet %s is left as it is, because it has a newer update from the operator (number %s) than this NodeSet has (number %d)",
 		p.set.Name, p.sts.Annotations[v1.AnnotationSequence], p.set.Spec.Grant.Sequence)}
 }

@@ -56,7 +56,7 @@ func summarize(status *v1.NodeSetStatus, applied bool, size int32) conditions.Su
 	if len(status.Waits) > 0 {
 		return conditions.FromWaits(status.Waits)
 	}
-	message := fmt.Sprintf("%d pods are granted; %d exist, %d are ready and %d are up to date",
+	message := fmt.Sprintf("the set should run %d pods now; %d exist, %d are ready and %d are up to date",
 		size, status.Replicas, status.ReadyReplicas, status.UpdatedReplicas)
 	if applied && status.Replicas == size && status.ReadyReplicas == size && status.UpdatedReplicas == size {
 		return conditions.Ready(message)

@@ -34,7 +34,7 @@ func (p *pass) findSnapshot(ctx context.Context) (err error) {
 	}
 	switch {
 	case p.snapshot == nil && p.record != nil:
-		return p.end(ctx, "the snapshot was deleted from the repository before the outcome was seen")
+		return p.end(ctx, "the snapshot was deleted from the repository before the operator saw whether the restore succeeded")
 	case p.snapshot == nil:
 		return attached.Wait(v1.ReasonSnapshotUnusable, "the repository %q has no snapshot %s", spec.Repository, status.SnapshotName).
 			Stall("Set spec.snapshot to one that \"kubectl es snapshots %s\" lists", p.es.Name)

@@ -25,7 +25,7 @@ func (p *pass) readRecord(ctx context.Context) error {
 	if record == nil {
 		if p.restore.Status.Phase.Begun() {
 			p.record = backup.NewRecord(p.restore, p.session.UUID, p.restore.Status.SnapshotName)
-			return p.end(ctx, "its record in the cluster's settings was removed while it ran, so its outcome is not known")
+			return p.end(ctx, "the cluster setting in which the operator tracks it was removed while it ran, so its outcome is not known")
 		}
 		return nil
 	}

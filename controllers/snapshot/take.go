@@ -67,7 +67,7 @@ func (p *pass) checkRepository() error {
 	repository := p.es.Spec.Snapshots.Repository(name)
 	switch begun := p.snapshot.Status.Phase.Begun(); {
 	case begun && repository == nil && p.es.Status.Snapshots.Repository(name) == nil:
-		return p.fail("its repository was removed before its end was seen")
+		return p.fail("its repository was removed before the operator saw whether it succeeded")
 	case begun:
 		return nil
 	case repository != nil && repository.ReadOnly:
@@ -108,7 +108,7 @@ func (p *pass) begin(ctx context.Context) error {
 // awaitTurn lets a restart that has waited for another snapshot go first, and lets it bring its primaries back.
 func (p *pass) awaitTurn(ctx context.Context) error {
 	if wait, found := attached.Waiting(p.es, v1.ReasonSnapshotInProgress); found && !wait.Stalls() {
-		return attached.Wait(v1.ReasonSnapshotInProgress, "a change of the cluster goes first: %s", wait.Message)
+		return attached.Wait(v1.ReasonSnapshotInProgress, "the snapshot waits for a change to the cluster that was waiting first: %s", wait.Message)
 	}
 	if err := cmp.Or(p.awaitChoices(ctx), p.AwaitNoStoppingPod(ctx, p.es)); err != nil {
 		return err

@@ -87,7 +87,7 @@ func (e Env) Connect(ctx context.Context, es *v1.Elasticsearch, as credentials.F
 	}
 	nodes, hangUp := e.Dial(members, login)
 	if session, err = nodes.Open(ctx); err == nil && session.UUID != es.Status.ClusterUUID {
-		err = Wait(v1.ReasonAwaitingCluster, "the pods of Elasticsearch %s do not answer with its cluster UUID", es.Name)
+		err = Wait(v1.ReasonAwaitingCluster, "the pods of Elasticsearch %s report another cluster UUID than the one in its status", es.Name)
 	}
 	if err != nil {
 		hangUp()

@@ -36,7 +36,7 @@ func (e Env) AwaitNoStoppingPod(ctx context.Context, es *v1.Elasticsearch) error
 	members, err := Members(ctx, e.Live, es)
 	for _, pod := range members {
 		if pod.DeletionTimestamp != nil {
-			return Wait(v1.ReasonRestarting, "waiting for %s to stop, because it would take its share of the work with it", pod.Name)
+			return Wait(v1.ReasonRestarting, "waiting for pod %s to finish stopping, because a snapshot or restore that began now could fail on its shards", pod.Name)
 		}
 	}
 	return err

@@ -87,7 +87,7 @@ func CheckClaim(name string, claim *corev1.PersistentVolumeClaim) *v1.Wait {
 		return nil
 	}
 	return &v1.Wait{
-		Reason: v1.ReasonClaimUnusable, Message: fmt.Sprintf("the claim %s is not ReadWriteMany, so it would hold all nodes on one host", name),
+		Reason: v1.ReasonClaimUnusable, Message: fmt.Sprintf("the claim %s is not ReadWriteMany, so mounting it would keep all nodes on one host", name),
 		Remedy: fmt.Sprintf("Replace %s with a claim of a storage class that many hosts can mount, such as NFS", name),
 	}
 }

@@ -31,11 +31,11 @@ func CheckSnapshot(spec *v1.ElasticsearchRestoreSpec, snapshot *esstate.StoredSn
 	case len(t.Incomplete) > 0:
 		return unusable(another+", or leave them out: with a leading - in spec.indices, or system indices by removing spec.includeGlobalState", "is %s, and lacks shards of %s", snapshot.State, clip.List(t.Incomplete))
 	case len(t.Unmatched) > 0:
-		return unusable("Correct spec.indices", "does not hold %s", clip.List(t.Unmatched))
+		return unusable("Correct spec.indices", "does not contain %s", clip.List(t.Unmatched))
 	case spec.IncludeGlobalState && !snapshot.GlobalState:
 		return unusable(another+", or remove spec.includeGlobalState", "was taken without the global state")
 	case len(t.Requested) == 0 && !spec.IncludeGlobalState:
-		return unusable("Correct spec.indices or spec.snapshot", "holds no index that spec.indices matches")
+		return unusable("Correct spec.indices or spec.snapshot", "contains no index that spec.indices matches")
 	case len(slices.Compact(slices.Clone(t.Indices))) < len(t.Indices):
 		return unusable("Correct spec.rename", "has several indices to which spec.rename gives one name")
 	}
@@ -66,7 +66,7 @@ func CheckExisting(spec *v1.ElasticsearchRestoreSpec, t Targets, catalog *esstat
 		}
 	case len(indices) > 0 && spec.ExistingIndices != v1.ReplaceExisting:
 		return nil, &v1.Wait{
-			Reason: v1.ReasonIndicesExist, Remedy: around + "set spec.existingIndices to Replace, which discards what they hold",
+			Reason: v1.ReasonIndicesExist, Remedy: around + "set spec.existingIndices to Replace, which discards their documents",
 			Message: "these indices already exist: " + clip.List(indices),
 		}
 	}

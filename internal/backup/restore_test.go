@@ -60,8 +60,8 @@ func TestWhichSnapshotsCanBeRestored(t *testing.T) {
 		{"a system index that lacks one", "7.17.29", restoreSpec{IncludeGlobalState: true},
 			func(s *esstate.StoredSnapshot) { s.State, s.Incomplete = "PARTIAL", []string{".security-7"} }, "lacks shards of .security-7"},
 		{"a failed one", "7.17.29", restoreSpec{}, func(s *esstate.StoredSnapshot) { s.State = "FAILED" }, "is FAILED"},
-		{"a misspelt index", "7.17.29", restoreSpec{Indices: []string{"orders", "usres"}}, unchanged, "does not hold usres"},
-		{"a pattern that matches nothing", "7.17.29", restoreSpec{Indices: []string{"x*"}}, unchanged, "holds no index"},
+		{"a misspelt index", "7.17.29", restoreSpec{Indices: []string{"orders", "usres"}}, unchanged, "does not contain usres"},
+		{"a pattern that matches nothing", "7.17.29", restoreSpec{Indices: []string{"x*"}}, unchanged, "contains no index"},
 		{"two indices under one name", "7.17.29", restoreSpec{Rename: &v1.Rename{Pattern: ".+", Replacement: "copy"}}, unchanged, "gives one name"},
 		{"a global state that it lacks", "7.17.29", restoreSpec{IncludeGlobalState: true}, func(s *esstate.StoredSnapshot) { s.GlobalState = false }, "without the global state"},
 	} {

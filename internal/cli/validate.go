@@ -165,7 +165,7 @@ func newValidate() *cobra.Command {
 		Short: "Check manifests offline, with the CRD's schema and the webhook's rules",
 		Long: `Check manifests offline, with the CRD's schema and the webhook's rules.
 
-It checks clusters, and the users, configs, snapshots and restores that are attached to them. Each is
+It checks clusters, and the users, configs, snapshots and restores that refer to them. Each is
 judged alone, as a new object. Rules about change, such as that a version never falls, need the live
 cluster: use plan. Objects of other kinds are skipped. The exit code is 1 if any is invalid.`,
 		Example: "  kubectl es validate -f clusters/ -R\n  kustomize build overlays/prod | kubectl es validate -f -",

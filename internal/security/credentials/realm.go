@@ -89,7 +89,7 @@ func (p *pass) providedAccounts(files *nodeFiles) (sources []source[accounts], u
 		},
 		fits: func(sources []source[accounts]) error {
 			if users, usersRoles := realmFiles(withoutOverridden(sources)); max(len(users), len(usersRoles)) > maxFile {
-				return fmt.Errorf("with it, the users or their roles take more than %d KiB", maxFile>>10)
+				return fmt.Errorf("with it added, the users or their roles would take more than %d KiB", maxFile>>10)
 			}
 			return nil
 		},

@@ -18,10 +18,10 @@ type Regenerated struct {
 // What follows from the loss of each Secret. The others are made again with the content that they had.
 const (
 	lostVault     = "It has new certificate authorities, so clients and remote clusters have to read ca.crt again within 5 minutes"
-	lostNodeFiles = "It has new certificates, and lacks the last good content of any Secret in the spec that is unusable. " +
+	lostNodeFiles = "It has new certificates, and if a Secret that the spec names is missing or malformed, the copy that the operator kept of it is lost. " +
 		"A client that trusts tls.crt, and not ca.crt, has to read it again"
 	lostElastic  = "It has a new password for the user elastic, so clients that use the old one are refused"
-	lostKeystore = "Its secure settings are lost, so pods that start from it get those of another version"
+	lostKeystore = "Its secure settings are lost, so pods that start from it get an earlier or later set of secure settings"
 )
 
 // saveUnique is save for a Secret whose content cannot be worked out again. existed is whether the cluster has had it before.

@@ -94,7 +94,7 @@ func rolesFile(sources []source[roleSet]) ([]byte, error) {
 	return file, nil
 }
 
-var errRolesTooLarge = fmt.Errorf("with it, the roles take more than %d KiB", maxFile>>10)
+var errRolesTooLarge = fmt.Errorf("with it added, the roles would take more than %d KiB", maxFile>>10)
 
 func (p *pass) readRoles(name string) (roleSet, error) {
 	data, err := p.data(name)

@@ -55,7 +55,7 @@ func (p *pass) addSettings(settings map[string][]byte, source v1.SecretSource) e
 		size += len(value)
 	}
 	if size > corev1.MaxSecretSize {
-		return fmt.Errorf("with it, the settings take more than the %d MiB that a Secret holds", corev1.MaxSecretSize>>20)
+		return fmt.Errorf("with it added, the settings would take more than the %d MiB that a Secret holds", corev1.MaxSecretSize>>20)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ type referenceGroup struct {
 }
 
 func references(es *v1.Elasticsearch) []referenceGroup {
-	const stalled = "the cluster will be stalled"
+	const stalled = "the cluster will not become ready"
 	spec, path := &es.Spec, field.NewPath("spec")
 
 	secrets := []reference{{path.Child("http", "tls", "certificate", "secretName"), spec.HTTP.TLS.Certificate.SecretName}}
