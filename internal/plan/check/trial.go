@@ -23,7 +23,8 @@ func MayTry(c *model.Cluster, n *model.Node) *model.Hold {
 }
 
 // MayTryAsRepair lets a node that is down get its set's template on trial. A node of another set that has merely
-// not joined does not hold it for ever, because this one may be the master that it lacks.
+// not joined does not hold it for ever, because this one may be the master that it lacks. One whose volume is lost
+// does not hold it at all, because it starts on no template.
 func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
@@ -32,7 +33,7 @@ func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil // its disk has been upgraded, so it can start on nothing else
 	}
 	return noneInDoubt(c, func(m *model.Node) bool {
-		return m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n)))
+		return !m.VolumeLost() && (m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n))))
 	})
 }
 

@@ -20,8 +20,11 @@ func (tx *Tx) beginTrial(s *Set) {
 	if grant.Proven = proven && good.Revision == want.Revision; grant.Proven {
 		return
 	}
-	// A node that was down before the last trial says no more about this template than about that one.
-	grant.Trial = &v1.Trial{Attempt: c.ledger.Sequence, Nodes: slices.DeleteFunc(before.Nodes, func(t v1.TrialNode) bool { return t.WasDown == "" })}
+	// A node that was down before the last trial says no more about this template than about that one, and one that
+	// was stopped for it has still not been down by itself.
+	grant.Trial = &v1.Trial{Attempt: c.ledger.Sequence, Nodes: slices.DeleteFunc(before.Nodes, func(t v1.TrialNode) bool {
+		return t.WasDown == "" && (c.Node(t.Name) == nil || c.Node(t.Name).Serves())
+	})}
 	if proven {
 		grant.LastGood = v1.NewLastGood(good.Revision, good.Template, want.Template)
 	}

@@ -52,8 +52,10 @@ func noteFailedHandover(tx *model.Tx, set *model.Set) {
 func noteTrialNodes(tx *model.Tx, set *model.Set) {
 	c := tx.Cluster()
 	tx.KeepInTrial(set, func(n *model.Node) bool {
-		stillDown := n.TrialEntry().WasDown != "" && n.Pod != nil && !n.OnLastGood() && !n.Serves()
-		return n.Granted() && (n.TriesTemplate() || stillDown)
+		// A node that was stopped for the trial must not pass for one that was down anyway, whatever befalls it next.
+		stopped := n.TrialEntry().WasDown == "" && set.Trial().Failure == nil
+		stillDown := n.TrialEntry().WasDown != "" && n.Pod != nil && !n.OnLastGood()
+		return n.Granted() && (n.TriesTemplate() || ((stopped || stillDown) && !n.Serves()))
 	})
 	// Without a last good template, that matters only while the set has nodes that serve on an earlier one.
 	protects := set.HasLastGood() || c.Any(func(n *model.Node) bool { return n.Set == set && n.Outdated() && n.Serves() })
