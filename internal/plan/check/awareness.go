@@ -17,7 +17,8 @@ import (
 // AllReport holds awareness of an attribute until every data node reports it, and would after a restart too.
 func AllReport(c *model.Cluster, attribute string) *model.Hold {
 	lacking := c.Find(func(n *model.Node) bool {
-		if !n.Data() || n.Effects().Gone {
+		// A node that has left counts until its claim is deleted or retired, because a rebuilt ledger would start it again.
+		if !n.Data() {
 			return false
 		}
 		keeps := slices.Contains(attributesOf(n.Set.Template()), attribute) && slices.Contains(attributesOf(n.Set.TemplateForLostPods()), attribute)
