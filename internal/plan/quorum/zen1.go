@@ -128,7 +128,9 @@ func (p zen1) AfterDecisions(tx *model.Tx) {
 		d.MinimumMasters = majority(p.masters())
 	}
 	settled := !c.Any(func(n *model.Node) bool {
-		return n.Master() && (!n.Joined() || n.AtStage(v1.StageWithdrawing) || n.Effects().LosesVolumes || n.Effects().Committed)
+		// After the ledger was lost, only its claim shows that a master is half-way through its replacement.
+		halfReplaced := n.ClaimDeleted() && n.DueForReplacement() && n.Name != d.SoleMaster
+		return n.Master() && (!n.Joined() || halfReplaced || n.AtStage(v1.StageWithdrawing) || n.Effects().LosesVolumes || n.Effects().Committed)
 	})
 	// A leave that was cancelled before the quorum fell has no need of a sole master.
 	cancelled := c.ES != nil && p.quorumSetting() > 1 && !c.Any(func(n *model.Node) bool { return n.Master() && n.Changing() })
