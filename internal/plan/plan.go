@@ -65,6 +65,11 @@ func Next(o *model.Observation) Plan {
 	// All that remains follows from the ledger: first the writes, and then what users are told.
 	derived := derive.From(c)
 	phase.ResetDemotions(tx, derived.Steps) // the one exception: clearing voting exclusions undoes demotions
+	// This decides nothing, and comes last because it is only for a plan that has found nothing else to do.
+	if short := phase.ShortOfRoomMeanwhile(c); len(short) > 0 && c.Desired.AllowsChanges() &&
+		!explain.WorkUnderWay(c, tx.Holds(), slices.Concat(tx.Steps(), derived.Steps)) {
+		phase.GrowMeanwhile(tx, short)
+	}
 	steps := slices.Concat(tx.Steps(), derived.Steps)
 	return newPlan(tx, steps, explain.Cluster(c, slices.Concat(tx.Holds(), derived.Holds), steps))
 }

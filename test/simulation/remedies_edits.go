@@ -30,6 +30,8 @@ var editRemedies = []remedy{
 	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
 	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
 		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to *", repairAloneOrGoOn},
+	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
+		"If that node can start only on the new version, give it a new, empty volume with kubectl es replace *", repairAloneOrReplace},
 }
 
 // correctSpec does what the messages of validation say, all in one edit, because admission refuses a spec that is half right.
@@ -137,6 +139,7 @@ func (s *spec) keep(g *v1.SetGrant) {
 		})
 	}
 	s.restore(g.Name, g.Template.Roles, g.Size, false)
+	s.goTo(s.version) // The grant may have roles that the spec's version lacks.
 }
 
 func (w *world) keepAllSets(s *spec) {
@@ -218,4 +221,9 @@ func repairAlone(w *world, s stall) bool {
 func repairAloneOrGoOn(w *world, s stall) bool {
 	p := w.kube.pod(s.blanks[0])
 	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && w.editIf(func(next *spec) { next.maxUnavailable = new(int32(number(s.blanks[1]))) }))
+}
+
+func repairAloneOrReplace(w *world, s stall) bool {
+	p := w.kube.pod(s.blanks[0])
+	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && replaceNode(w, s))
 }

@@ -38,7 +38,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
-	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
+	return situation{WorkUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
 }
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
@@ -99,6 +99,8 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 	switch hold.Reason {
 	case v1.ReasonNoMaster:
 		return true
+	case v1.ReasonDataAtRisk:
+		return !c.RoutingKnown() && hold.Subject == "" // The hold of a claim that has been deleted has a subject, and no master ends it.
 	case v1.ReasonUpgradeBlocked:
 		return c.HighestVersion().Less(c.Desired.Version) && c.Any(func(n *model.Node) bool {
 			return n.Pod != nil && n.Pod.Version.Less(c.HighestVersion())
@@ -113,7 +115,8 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 // heldTemplate gives one reason why a set does not get its new template: the first that is a stall, or else the first.
 // If a pod of the set needs a repair, that one is a stall too, because what it waits for may in turn be waiting for the pod.
 func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation) Wait {
-	budgetHolds := slices.ContainsFunc(holds, func(h model.Hold) bool {
+	oneMoreDown := c.Count(func(m *model.Node) bool { return m.Granted() && !m.Serves() }) + 1
+	budgetHolds := c.MaxUnavailable() < oneMoreDown && slices.ContainsFunc(holds, func(h model.Hold) bool {
 		return h.Reason == v1.ReasonChangeBudget || (h.Reason == v1.ReasonAwaitingTurn && check.LockHolder(c, nil) == nil)
 	})
 	holds = slices.DeleteFunc(slices.Clone(holds), func(h model.Hold) bool { return h.HeldTemplate != set })
@@ -127,7 +130,6 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	first := holds[0]
 	// Once the upgrade cannot be taken back, for the cluster or for that pod's disk, the repair can only come with it.
 	onlyForward := n != nil && (c.UpgradeBegun() || (c.FailsAfterAttempt(n) && !c.Desired.Version.Less(c.AttemptedVersion(n))))
-	oneMoreDown := c.Count(func(m *model.Node) bool { return m.Granted() && !m.Serves() }) + 1
 	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
@@ -141,6 +143,9 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds:
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to %d", n.Name, oneMoreDown)
+	case first.Reason == v1.ReasonUpgradeOrder && c.RoutingKnown() && n.Claim != nil && n.Pod.Started && n.Member == nil:
+		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
+			"If that node can start only on the new version, give it a new, empty volume with kubectl es replace %[1]s", n.Name)
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"
 	}

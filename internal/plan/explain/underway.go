@@ -15,8 +15,8 @@ import (
 // version, or from a master that can join once another has left. Rather than foresee each of these, the operator
 // calls no person for such a hold while any work is under way. All such work ends, or becomes a stall of its own.
 
-// workUnderWay reports whether the cluster is about to change without anyone's help.
-func workUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
+// WorkUnderWay reports whether the cluster is about to change without anyone's help.
+func WorkUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
 	awaitsStatefulSet := func(set *model.Set) bool { return !c.InSync(set) && len(c.NodeSets[set.Name].Holds) == 0 }
 	electing := quorum.NoneElected(c) && !quorum.Masterless(c)
 	return electing || slices.ContainsFunc(steps, movesClusterOn) || slices.ContainsFunc(c.Sets(), awaitsStatefulSet) ||
@@ -40,10 +40,10 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return n.Outdated() && c.AbsentFor(n) < 2*model.JoinTimeout // Its repair waits for that long.
 	case n.KubernetesSeesProblem() && n.Running() && n.Member == nil && n.Outdated() && !n.OnLastGood():
 		return c.Desired.AllowsChanges() // It is replaced when its container next exits.
-	case n.ReplacingAt(v1.StageDeleting) && c.ES != nil && !n.HasVolumesToDelete() && (n.Pod == nil || !n.Pod.Terminating), awaitsReplacementAsLost(c, n):
+	case losesVolumesNext(c, n), awaitsReplacementAsLost(c, n):
 		return true
 	case n.HasLastingPodProblem():
-		return false
+		return n.Unready() && !unreadyForLong(c, n) // A container that has crashed counts as failing until it is ready again.
 	case n.Effects().Committed:
 		return n.Pod != nil || c.ES != nil // The rest of its leave needs a master.
 	case !n.Running() || n.HasPodProblem():
@@ -57,6 +57,17 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return true
 	}
 	return n.RestartPending() || n.ReplacingAt(v1.StageRejoining) || ((n.Staying() || n.TriesTemplate()) && n.Unready() && !unreadyForLong(c, n))
+}
+
+// losesVolumesNext reports whether nothing holds a replacement that has come as far as deleting.
+func losesVolumesNext(c *model.Cluster, n *model.Node) bool {
+	switch {
+	case !n.ReplacingAt(v1.StageDeleting) || c.ES == nil:
+		return false
+	case n.HasVolumesToDelete():
+		return c.Desired.AllowsChanges() && check.MayDeleteVolumes(c, n) == nil
+	}
+	return n.Pod == nil || !n.Pod.Terminating
 }
 
 // endsByItself reports whether a hold is one for Elasticsearch to finish something.

@@ -18,9 +18,12 @@ func (s *Set) ExtraNodes() int32 { return s.grant.Storage.ExtraNodes }
 // HasExtraNode reports whether there are any.
 func (s *Set) HasExtraNode() bool { return s.ExtraNodes() > 0 }
 
+// Extra reports whether the node is there only to make room for a replacement.
+func (n *Node) Extra() bool { return n.Staying() && n.Ordinal >= n.Set.sizeForData() }
+
 // TriesNewVolumes reports whether a node has volumes of its set's present claim templates, and is not just there for the meantime.
 func (n *Node) TriesNewVolumes() bool {
-	return n.Staying() && n.Ordinal < n.Set.sizeForData() && !n.VolumesOutdated()
+	return n.Staying() && !n.Extra() && !n.VolumesOutdated()
 }
 
 // NeededNodes is how many nodes the set's data needs if an autoscaler asks for fewer, and otherwise zero.

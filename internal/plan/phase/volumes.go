@@ -1,7 +1,6 @@
 package phase
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -10,7 +9,6 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
-	"github.com/shardwright/shardwright/internal/plan/policy"
 )
 
 // ChangeVolumes edits and grows the claims first, and grants their new templates only once they all follow. Until
@@ -25,13 +23,12 @@ func ChangeVolumes(tx *model.Tx) {
 		outdated, followed := outdatedClaims(c, set), true
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
 			// A node that is to be replaced gets the new templates that way, even where its claims could not follow.
-			// Its old volume grows all the same if the room is needed until then.
-			replaced := (n.AwaitsNewVolumes() && n.Joined()) || (n.ReplacementRequested() && !needsRoomUntilReplaced(c, n))
+			replaced := (n.AwaitsNewVolumes() && n.Joined()) || n.ReplacementRequested()
 			for _, claim := range n.Claims() {
 				switch {
 				case replaced || claim.Terminating:
 				case !slices.Contains(outdated, claim.UID):
-					followed = editClaim(tx, set, claim) && growClaim(tx, claim, wantedSize(set, claim)) && followed
+					followed = editClaim(tx, set, claim) && (keepsSize(n) || growClaim(tx, claim, wantedSize(set, claim))) && followed
 				case claim == n.Claim && grownSize(set) > 0 && growsWhileOutdated(c, set):
 					growClaim(tx, claim, grownSize(set))
 				}
@@ -50,9 +47,29 @@ func ChangeVolumes(tx *model.Tx) {
 	}
 }
 
-// needsRoomUntilReplaced reports whether a node's disk may be too small for the time until its replacement begins.
-func needsRoomUntilReplaced(c *model.Cluster, n *model.Node) bool {
-	return (grownSize(n.Set) > 0 || check.ShortOfDisk(c)) && cmp.Or(check.NoOtherChange(c), policy.MayBeginReplacement(c, n), check.MayBeginReplacement(c, n)) != nil
+// keepsSize reports whether a node's claims need not have the size of their templates, because it soon leaves again.
+// They are smaller only if they were kept from an earlier node of its name.
+func keepsSize(n *model.Node) bool { return n.Extra() && grownSize(n.Set) == 0 }
+
+// ShortOfRoomMeanwhile lists the nodes whose data volumes are to go, but may be too small until then.
+func ShortOfRoomMeanwhile(c *model.Cluster) []*model.Node {
+	return c.Filter(func(n *model.Node) bool {
+		toGo := n.Staying() && n.Claim != nil && (n.ReplacementRequested() || keepsSize(n))
+		return toGo && !n.ClaimDeleted() && (!n.AwaitsNewVolumes() || !n.Joined()) && check.MayChangeClaimTemplates(n.Set) == nil &&
+			(grownSize(n.Set) > 0 || (n.Data() && check.ShortOfDisk(c)))
+	})
+}
+
+// GrowMeanwhile grows the data volumes of such nodes. It is for a cluster in which no work is under way. Any work may
+// end with those volumes gone, and one that cannot grow would then have called a person for nothing.
+func GrowMeanwhile(tx *model.Tx, nodes []*model.Node) {
+	for _, n := range nodes {
+		if !n.Set.ClaimOutdated(n.Claim) {
+			growClaim(tx, n.Claim, wantedSize(n.Set, n.Claim))
+		} else if grownSize(n.Set) > 0 && growsWhileOutdated(tx.Cluster(), n.Set) {
+			growClaim(tx, n.Claim, grownSize(n.Set))
+		}
+	}
 }
 
 // templatesOf is the granted and the desired template of one of a set's claims.
