@@ -137,9 +137,13 @@ func vouchForClaim(w *world, s stall) bool {
 	return w.editForNow(func(s *spec) {
 		s.overrides.AdoptVolumes = true
 		for _, c := range w.kube.claims.live() {
-			if set := s.set(c.set); set != nil && c.disk.uuid != "" && !c.Stamp.Retired {
-				set.roles = c.disk.roles
+			if c.disk.uuid == "" || c.Stamp.Retired {
+				continue
 			}
+			if s.set(c.set) == nil {
+				s.sets = append(s.sets, setSpec{name: c.set, count: 1})
+			}
+			s.set(c.set).roles = c.disk.roles
 		}
 		s.goTo(w.kube.highestStamped().String())
 	})

@@ -5,6 +5,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/spec/desired"
 )
 
 // storageRemedies are for shards that find no disk with room, or no node of their tier.
@@ -98,8 +99,10 @@ func fitTier(w *world, s stall) bool {
 	return w.lowerCopies(shards, room)
 }
 
+// keepsTier goes by the size that a set is to have, which for one with scaling can be above its count.
 func (w *world) keepsTier(tier string) bool {
-	return slices.ContainsFunc(w.kube.object().spec.sets, func(set setSpec) bool { return set.count > 0 && inTier(set.roles, tier) })
+	sets := w.kube.object().desiredWith(w.kube.nodeSets.live()).Sets
+	return slices.ContainsFunc(sets, func(set desired.Set) bool { return set.Size > 0 && inTier(set.Template.Roles, tier) })
 }
 
 // suits reports whether the nodes that the spec gives some roles are to hold a shard.
