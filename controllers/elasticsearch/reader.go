@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/kube/kubecache"
 	"github.com/shardwright/shardwright/internal/names"
 )
 
@@ -27,7 +28,7 @@ func (r reader) list(ctx context.Context, list client.ObjectList) (err error) {
 	in := client.InNamespace(r.es.Namespace)
 	if r.fresh && !r.neverStarted() {
 		err = r.Live.List(ctx, list, in, client.MatchingLabels{v1.LabelCluster: r.es.Name})
-	} else if err = r.Client.List(ctx, list, in, client.MatchingFields{indexCluster: r.es.Name}, client.UnsafeDisableDeepCopy); err == nil && r.fresh {
+	} else if err = r.Client.List(ctx, list, in, client.MatchingFields{kubecache.IndexCluster: r.es.Name}, client.UnsafeDisableDeepCopy); err == nil && r.fresh {
 		err = r.refreshByName(ctx, list)
 	}
 	if err != nil {

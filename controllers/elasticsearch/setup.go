@@ -25,18 +25,15 @@ import (
 	"github.com/shardwright/shardwright/internal/attached"
 	"github.com/shardwright/shardwright/internal/es/shardbudget"
 	"github.com/shardwright/shardwright/internal/kube/clusterlock"
+	"github.com/shardwright/shardwright/internal/kube/kubecache"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/kube/secretwatch"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/security/credentials"
 )
 
-const (
-	// indexCluster finds a cluster's objects without a walk over all of a namespace's.
-	indexCluster = "cluster"
-	// waitingPasses is how many passes may be waiting for Elasticsearch, or for a worker, at once.
-	waitingPasses = 256
-)
+// waitingPasses is how many passes may be waiting for Elasticsearch, or for a worker, at once.
+const waitingPasses = 256
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
@@ -49,10 +46,8 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 	if err := mgr.Add(referenced); err != nil {
 		return err
 	}
-	for _, kind := range []client.Object{&v1.NodeSet{}, &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}} {
-		if err := mgr.GetFieldIndexer().IndexField(context.Background(), kind, indexCluster, func(obj client.Object) []string {
-			return []string{obj.GetLabels()[v1.LabelCluster]}
-		}); err != nil {
+	for _, kind := range []client.Object{&v1.NodeSet{}, &appsv1.StatefulSet{}, &corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Secret{}} {
+		if err := mgr.GetFieldIndexer().IndexField(context.Background(), kind, kubecache.IndexCluster, kubecache.ClusterOf); err != nil {
 			return fmt.Errorf("indexing %T: %w", kind, err)
 		}
 	}

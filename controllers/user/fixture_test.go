@@ -27,6 +27,7 @@ import (
 	"github.com/shardwright/shardwright/internal/attached"
 	"github.com/shardwright/shardwright/internal/es/connect"
 	"github.com/shardwright/shardwright/internal/es/esclient"
+	"github.com/shardwright/shardwright/internal/kube/kubecache"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/security/credentials"
@@ -60,7 +61,8 @@ func newFixture(t *testing.T) *fixture {
 	f.Expect(errors.Join(corev1.AddToScheme(scheme), v1.AddToScheme(scheme))).To(Succeed())
 	// The default tracker keeps managed fields, which is slow for hundreds of users.
 	tracker := clienttesting.NewObjectTracker(scheme, serializer.NewCodecFactory(scheme).UniversalDecoder())
-	f.client = fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(tracker).WithObjects(f.es).WithStatusSubresource(&v1.ElasticsearchUser{}, f.es).Build()
+	f.client = fake.NewClientBuilder().WithScheme(scheme).WithIndex(&corev1.Secret{}, kubecache.IndexCluster, kubecache.ClusterOf).
+		WithObjectTracker(tracker).WithObjects(f.es).WithStatusSubresource(&v1.ElasticsearchUser{}, f.es).Build()
 	f.env = attached.Env{
 		Writer: owned.Writer{Client: f.client, Live: f.client}, Events: &events.FakeRecorder{},
 		Dial: func(_ []*corev1.Pod, login connect.Credentials) (*esclient.Client, func()) {

@@ -60,6 +60,13 @@ func Options(namespaces []string) cache.Options {
 	return options
 }
 
+// IndexCluster names the index that finds a cluster's objects without a walk over all of a namespace's.
+// The cluster controller adds it for the kinds that are listed in every pass.
+const IndexCluster = "cluster"
+
+// ClusterOf gives an object's keys in that index.
+func ClusterOf(obj client.Object) []string { return []string{obj.GetLabels()[v1.LabelCluster]} }
+
 // trim drops what no controller reads. A cached pod or StatefulSet can therefore be patched, but never updated.
 func trim(in any) (any, error) {
 	if object, ok := in.(metav1.Object); ok && object.GetManagedFields() != nil {

@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/kube/kubecache"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/names"
 	"github.com/shardwright/shardwright/internal/security/credentials"
@@ -63,7 +64,8 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{WithT: NewWithT(t), ctx: t.Context(), scheme: runtime.NewScheme(), now: time.Now().Truncate(time.Second)}
 	f.Expect(errors.Join(corev1.AddToScheme(f.scheme), v1.AddToScheme(f.scheme))).To(Succeed())
 	f.es = &v1.Elasticsearch{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "logs", UID: "uid"}}
-	f.server = fake.NewClientBuilder().WithScheme(f.scheme).WithObjects(f.es).Build()
+	f.server = fake.NewClientBuilder().WithScheme(f.scheme).WithIndex(&corev1.Secret{}, kubecache.IndexCluster, kubecache.ClusterOf).
+		WithObjects(f.es).Build()
 	f.restart()
 	return f
 }
@@ -120,7 +122,8 @@ func (f *fixture) Get(_ context.Context, key types.NamespacedName) (*corev1.Secr
 func (f *fixture) snapshot() client.Reader {
 	var list corev1.SecretList
 	f.Expect(f.server.List(f.ctx, &list)).To(Succeed())
-	return fake.NewClientBuilder().WithScheme(f.scheme).WithLists(&list).Build()
+	return fake.NewClientBuilder().WithScheme(f.scheme).WithIndex(&corev1.Secret{}, kubecache.IndexCluster, kubecache.ClusterOf).
+		WithLists(&list).Build()
 }
 
 func (f *fixture) reconcile() credentials.Result {

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/kube/kubecache"
 	"github.com/shardwright/shardwright/internal/kube/owned"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -76,7 +77,7 @@ func (p *pass) read(ctx context.Context) error {
 // readKeystores reads the Secret of each digest that is in use, or that still has one.
 func (p *pass) readKeystores(ctx context.Context) error {
 	var cached corev1.SecretList
-	err := p.writer.Client.List(ctx, &cached, client.InNamespace(p.es.Namespace), client.MatchingLabels{v1.LabelCluster: p.es.Name}, client.UnsafeDisableDeepCopy)
+	err := p.writer.Client.List(ctx, &cached, client.InNamespace(p.es.Namespace), client.MatchingFields{kubecache.IndexCluster: p.es.Name}, client.UnsafeDisableDeepCopy)
 	if err != nil {
 		return fmt.Errorf("listing the cluster's Secrets: %w", err)
 	}
