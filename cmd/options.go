@@ -63,7 +63,7 @@ func (o *options) parse(flags *flag.FlagSet, args []string) error {
 	flags.BoolVar(&o.refuseExternalIPs, "refuse-external-ips", false,
 		"Refuse new externalIPs in spec.http.service, with which a cluster's editor could take over any address. It needs the webhooks.")
 	flags.BoolFunc("openshift", "Leave the pods' user and group to OpenShift: true, false or auto. The default is auto.", o.setOpenShift)
-	flags.IntVar(&o.workers, "workers", 8, "How many objects each controller works on at once.")
+	flags.IntVar(&o.workers, "workers", 8, "How many clusters, and how many node sets, are worked on at once.")
 	flags.DurationVar(&o.esTimeout, "elasticsearch-timeout", esclient.DefaultTimeout,
 		"The time limit of a request that observes or changes a cluster's nodes. The list of shards gets as long again for every 100,000 copies.")
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", off, "The `address` of the metrics, over HTTPS and for authorised readers only. 0 is off.")

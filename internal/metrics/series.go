@@ -27,7 +27,7 @@ var (
 	unsettled   = describe("nodes_unsettled", "Nodes that have yet to join, restart or leave.")
 	stalled     = describe("stalled_seconds", "How long the cluster has needed a person. Absent while it does not.", "reason")
 	reconciling = describe("reconciling_seconds", "How long the change under way has taken. 0 without one.")
-	failing     = describe("failing_seconds", "How long every pass over the cluster has ended in an error. 0 after one that did not.")
+	failing     = describe("failing_seconds", "How long every attempt to reconcile the cluster has ended in an error. 0 after one that did not.")
 	drainShards = describe("drain_shards", "Shard copies left on nodes that are being drained.")
 	drainBytes  = describe("drain_bytes", "Size of the shard copies left on nodes that are being drained.")
 	expiry      = describe("certificate_expiry_timestamp_seconds", "When a certificate expires, in Unix time.", "certificate")
