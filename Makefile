@@ -153,7 +153,7 @@ sandbox-deploy: image-archive ## Rebuild the operator and restart it in the runn
 -include hack/bundle/bundle.mk
 
 # Phony, because tool.sh knows whether the link is to the pinned version and make does not.
-TOOLS := $(addprefix bin/,controller-gen crd-ref-docs golangci-lint kustomize promtool)
+TOOLS := $(addprefix bin/,controller-gen crd-ref-docs golangci-lint helm kustomize promtool)
 .PHONY: $(TOOLS)
 $(TOOLS):
 	@hack/tool.sh $(@F) >/dev/null

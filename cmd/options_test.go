@@ -38,13 +38,14 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 
 func TestBadFlagsAreNamed(t *testing.T) {
 	for want, args := range map[string][]string{
-		"--flag=value":         {"--webhooks", "false"},
-		"needs the webhooks":   {"--refuse-external-ips", "--webhooks=false"},
-		"--workers":            {"--workers=0"},
-		`"Team_A"`:             {"--namespaces=Team_A"},
-		"glob pattern":         {"--node-labels=zone["},
-		"true, false or auto":  {"--openshift=maybe"},
-		"webhook-bind-address": {"--webhook-bind-address=9443"},
+		"--flag=value":            {"--webhooks", "false"},
+		"needs the webhooks":      {"--refuse-external-ips", "--webhooks=false"},
+		"--workers":               {"--workers=0"},
+		"--elasticsearch-timeout": {"--elasticsearch-timeout=10ms"},
+		`"Team_A"`:                {"--namespaces=Team_A"},
+		"glob pattern":            {"--node-labels=zone["},
+		"true, false or auto":     {"--openshift=maybe"},
+		"webhook-bind-address":    {"--webhook-bind-address=9443"},
 	} {
 		_, err := parsed(args...)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))

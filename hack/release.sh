@@ -15,7 +15,7 @@ number='(0|[1-9][0-9]*)'
 export IMG=${IMG:-shardwright:v$version}
 [[ $IMG != *@* ]] || die "IMG names a digest, which an image gets only once it is pushed: use a tag"
 kustomize=$(hack/tool.sh kustomize)
-helm=$(hack/helm.sh)
+helm=$(hack/tool.sh helm)
 
 # Staged, so that an interrupted run never passes for a release.
 mkdir -p dist

@@ -55,6 +55,7 @@ locate() {
     kustomize) from_conda kustomize 5.8.1 || from_source sigs.k8s.io/kustomize/kustomize/v5 v5.8.2 ;;
     golangci-lint) from_conda golangci-lint 2.12.2 || from_source github.com/golangci/golangci-lint/v2/cmd/golangci-lint v2.12.2 ;;
     setup-envtest) from_source sigs.k8s.io/controller-runtime/tools/setup-envtest v0.25.3 ;;
+    helm) from_conda kubernetes-helm 4.2.0 || command -v helm || die "Helm is missing: install micromamba, which fetches it, or put Helm 4 on your PATH" ;;
     kind) from_source sigs.k8s.io/kind v0.33.0 ;;
     apidiff) from_source golang.org/x/exp/cmd/apidiff v0.0.0-20261211212107-2c960c75c82f ;;
     # conda-forge's Prometheus lacks promtool, and Prometheus's go.mod rules out go install.

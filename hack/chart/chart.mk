@@ -15,7 +15,3 @@ dist/chart bin/chart: bin/kustomize
 verify-chart: bin/chart bin/helm ## Run helm lint on the chart, with its defaults and with every option on.
 	bin/helm lint --strict bin/chart
 	bin/helm lint --strict bin/chart --values hack/chart/testdata/everything.yaml
-
-.PHONY: bin/helm
-bin/helm:
-	@hack/helm.sh >/dev/null

@@ -52,7 +52,7 @@ func (c generated) render(g Gomega, namespace, values string) objects {
 
 func TestChart(t *testing.T) {
 	g := NewWithT(t)
-	c := generated{source: source{root: "../..", kustomize: tool(g, "../tool.sh", "kustomize")}, dir: t.TempDir(), helm: tool(g, "../helm.sh")}
+	c := generated{source: source{root: "../..", kustomize: tool(g, "../tool.sh", "kustomize")}, dir: t.TempDir(), helm: tool(g, "../tool.sh", "helm")}
 	// The image has the name that it has in config/, so that the two can be compared.
 	g.Expect(generate(c.source, "v1.2.3", "controller", c.dir)).To(Succeed())
 	t.Run("installs what kustomize installs", c.testSameAsKustomize)

@@ -27,6 +27,8 @@ func keepsContract(s *harness.Scenario) {
 	}
 	api := esclient.New(endpoints, connection.Transport, connection.Username, connection.Password)
 	contract.Run(s.T, api, contract.Shape{Version: version, Masters: len(endpoints)})
+	watchingSeesChanges(s, api)
+	closedIndicesAreSeen(s, api, esversion.Of(version))
 
 	s.Update(func(es *v1.Elasticsearch) { es.Spec.Paused = false })
 }

@@ -32,7 +32,7 @@ func output(g Gomega, program string, args ...string) string {
 type release struct{ helm, namespace string }
 
 func newRelease(g Gomega, namespace string) release {
-	return release{helm: output(g, "hack/helm.sh"), namespace: namespace}
+	return release{helm: output(g, "hack/tool.sh", "helm"), namespace: namespace}
 }
 
 func (r release) run(command string, args ...string) error {
