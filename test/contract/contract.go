@@ -1,5 +1,5 @@
-// Package contract holds the simulation's model of Elasticsearch to the real thing: one script of
-// esstate.API calls, with one set of expectations, runs against both.
+// Package contract holds the simulation's model of Elasticsearch, and the benchmarks' stand-in, to the real thing:
+// one script of esstate.API calls, with one set of expectations, runs against all three.
 package contract
 
 import (
