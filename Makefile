@@ -75,6 +75,10 @@ bench: bin/manager ## Measure the operator as it creates N clusters. See docs/pe
 bench-scale: bin/manager ## The same, then beside 20,000 unrelated objects and with ten times N, as ratios.
 	@hack/bench.sh scale
 
+.PHONY: bench-live
+bench-live: bin/manager ## Measure the operator on large clusters and a live fleet, beside the last release. Takes SCENARIOS.
+	@hack/bench-live.sh
+
 .PHONY: lint
 lint: bin/golangci-lint ## Run golangci-lint on all code, tests included.
 	bin/golangci-lint run

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+
+	"github.com/shardwright/shardwright/test/bench/rig"
 )
 
 const (
@@ -33,7 +34,7 @@ func (f fleet) create(ctx context.Context, client dynamic.Interface) error {
 		return err
 	}
 	clusters := client.Resource(version.WithResource("elasticsearches")).Namespace(fleetNamespace)
-	return inParallel(ctx, f.clusters, func(ctx context.Context, i int) error {
+	return rig.InParallel(ctx, f.clusters, func(ctx context.Context, i int) error {
 		_, err := clusters.Create(ctx, f.manifest(i), metav1.CreateOptions{})
 		return err
 	})
@@ -51,13 +52,4 @@ func (f fleet) manifest(i int) *unstructured.Unstructured {
 		"metadata":   map[string]any{"name": clusterName(i)},
 		"spec":       map[string]any{"version": f.esVersion, "nodeSets": sets},
 	}}
-}
-
-func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
-	for i := range n {
-		group.Go(func() error { return do(ctx, i) })
-	}
-	return group.Wait()
 }

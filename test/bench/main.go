@@ -19,6 +19,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/shardwright/shardwright/test/bench/rig"
 )
 
 type options struct {
@@ -80,7 +82,7 @@ func measure(ctx context.Context, o options) (result, error) {
 	if err := createUnrelated(ctx, client, o.unrelatedSecrets, o.unrelatedPods); err != nil {
 		return result{}, err
 	}
-	kubeconfig, err := writeOperatorKubeconfig(ctx, client, config)
+	kubeconfig, err := rig.WriteKubeconfig(ctx, client, config)
 	if err != nil {
 		return result{}, err
 	}
@@ -92,13 +94,13 @@ func measure(ctx context.Context, o options) (result, error) {
 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	operator, err := startOperator(o.command, kubeconfig, o.operatorLog, fail)
+	operator, err := rig.Start(o.command, []string{"KUBECONFIG=" + kubeconfig}, o.operatorLog, fail)
 	if err != nil {
 		return result{}, err
 	}
-	defer operator.stop()
-	audit := auditLog(o.auditLog)
-	idle, err := operator.awaitIdle(ctx, audit)
+	defer operator.Stop()
+	audit := rig.AuditLog(o.auditLog)
+	idle, err := operator.AwaitIdle(ctx, audit)
 	if err != nil {
 		return result{}, fmt.Errorf("waiting for the operator to start: %w", err)
 	}
@@ -112,18 +114,18 @@ func measure(ctx context.Context, o options) (result, error) {
 		return result{}, err
 	}
 	end := time.Now()
-	busy, err := operator.usage()
+	busy, err := operator.Usage()
 	if err != nil {
 		return result{}, err
 	}
-	writes, err := audit.writes(start, end)
+	writes, err := audit.Writes(start, end)
 	return result{
 		APIVersion:  o.fleet.apiVersion,
 		Clusters:    o.fleet.clusters,
 		WallSeconds: end.Sub(start).Seconds(),
-		CPUSeconds:  (busy.cpu - idle.cpu).Seconds(),
-		PeakMB:      busy.peakMB,
-		IdleMB:      idle.residentMB,
+		CPUSeconds:  (busy.CPU - idle.CPU).Seconds(),
+		PeakMB:      busy.PeakMB,
+		IdleMB:      idle.ResidentMB,
 		Writes:      writes,
 	}, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -37,6 +38,8 @@ type node struct {
 type Cluster struct {
 	name, uuid string
 	meter      meter
+	// hold is what answers with the routing table wait for.
+	hold atomic.Pointer[sync.WaitGroup]
 
 	mutex sync.Mutex
 	// version counts the changes to the cluster state, which is all that follows.

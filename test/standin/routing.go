@@ -59,6 +59,7 @@ type routing struct {
 }
 
 // SetIndices replaces all indices, and starts their copies on the data nodes that are members.
+// Excluded nodes get their share too, so a drain begins anew.
 func (c *Cluster) SetIndices(indices Indices) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -69,6 +70,9 @@ func (c *Cluster) SetIndices(indices Indices) {
 		r.names[i] = fmt.Sprintf(".ds-logs-application.access-default-2026.01.01-%06d", i)
 	}
 	r.shards = make([]shard, len(r.names)*indices.ShardsPerIndex)
+	for _, n := range c.nodes {
+		n.excluded = false
+	}
 	for i := range r.shards {
 		s := &r.shards[i]
 		s[1].failed = indices.FailEvery > 0 && i%indices.FailEvery == 0
@@ -80,6 +84,7 @@ func (c *Cluster) SetIndices(indices Indices) {
 			}
 		}
 	}
+	c.applySettings()
 	r.reroute(c.nodes)
 	c.changed()
 }

@@ -7,9 +7,13 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 )
 
-const illegalArgument = "illegal_argument_exception"
+const (
+	illegalArgument = "illegal_argument_exception"
+	statePath       = "/_cluster/state"
+)
 
 var noMaster = refusal(http.StatusServiceUnavailable, "master_not_discovered_exception", "no master is known")
 
@@ -68,7 +72,12 @@ func (c *Cluster) Serve(name string, listener net.Listener, certificate tls.Cert
 				return
 			}
 			c.meter.request(Request{r.Method, r.RequestURI, body})
-			c.respond(name, route, request{Request: r, body: body}).send(w)
+			hold := c.hold.Load()
+			reply := c.respond(name, route, request{Request: r, body: body})
+			if hold != nil && strings.HasPrefix(r.URL.Path, statePath) && stateQueryOf(request{Request: r}).has("routing_table") {
+				hold.Wait()
+			}
+			reply.send(w)
 		})
 	}
 	config := &tls.Config{
@@ -92,10 +101,18 @@ func (c *Cluster) respond(name string, route func(*Cluster, request) answer, r r
 	if r.filter, understood = parseFilter(r.FormValue("filter_path")); !understood {
 		return c.unknown(r)
 	}
-	if !c.leads(r.to) && !strings.HasPrefix(r.URL.Path, "/_cluster/state") {
+	if !c.leads(r.to) && !strings.HasPrefix(r.URL.Path, statePath) {
 		return noMaster
 	}
 	return route(c, r)
+}
+
+// HoldRouting leaves the requests for the routing table that arrive from now on unanswered, until the function that it returns is called.
+func (c *Cluster) HoldRouting() (release func()) {
+	hold := &sync.WaitGroup{}
+	hold.Add(1)
+	c.hold.Store(hold)
+	return hold.Done
 }
 
 // leads reports whether a node knows of an elected master.

@@ -14,8 +14,9 @@ const (
 	SettingEnable = "cluster.routing.allocation.enable"
 	// ZoneAttribute is the one attribute whose awareness has an effect: no two copies of a shard share a value of it.
 	ZoneAttribute = "zone"
+	// SettingExclude names the nodes that must give up their copies.
+	SettingExclude = "cluster.routing.allocation.exclude._name"
 
-	settingExclude   = "cluster.routing.allocation.exclude._name"
 	settingAwareness = "cluster.routing.allocation.awareness.attributes"
 )
 
@@ -34,7 +35,7 @@ func (c *Cluster) setting(key string) string {
 }
 
 func (c *Cluster) applySettings() {
-	excluded, aware := list(c.setting(settingExclude)), slices.Contains(list(c.setting(settingAwareness)), ZoneAttribute)
+	excluded, aware := list(c.setting(SettingExclude)), slices.Contains(list(c.setting(settingAwareness)), ZoneAttribute)
 	for _, n := range c.nodes {
 		n.excluded, n.zone = slices.Contains(excluded, n.Name), ""
 		if aware {

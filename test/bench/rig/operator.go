@@ -1,4 +1,5 @@
-package main
+// Package rig runs an operator as a process, and reads what it costs. Both benchmarks use it.
+package rig
 
 import (
 	"context"
@@ -14,30 +15,32 @@ import (
 // clockTick is the unit of CPU time in /proc, which Linux fixes at 100 to the second.
 const clockTick = 10 * time.Millisecond
 
-// operator is the process being measured.
-type operator struct {
+// Operator is the process being measured.
+type Operator struct {
 	process *os.Process
 	exited  chan struct{}
 }
 
-type usage struct {
-	cpu                time.Duration
-	residentMB, peakMB float64
+// Usage is what a process has used since it started.
+type Usage struct {
+	CPU                time.Duration
+	ResidentMB, PeakMB float64
 }
 
-func startOperator(command []string, kubeconfig, logPath string, fail context.CancelCauseFunc) (operator, error) {
+// Start runs a command with more variables in its environment. It calls fail when the process ends.
+func Start(command, env []string, logPath string, fail context.CancelCauseFunc) (Operator, error) {
 	output, err := os.Create(logPath)
 	if err != nil {
-		return operator{}, err
+		return Operator{}, err
 	}
 	defer output.Close()
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig)
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = output, output
 	if err := cmd.Start(); err != nil {
-		return operator{}, err
+		return Operator{}, err
 	}
-	o := operator{process: cmd.Process, exited: make(chan struct{})}
+	o := Operator{process: cmd.Process, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // The state below says the same.
 		fail(fmt.Errorf("the operator ended with %s: see %s", cmd.ProcessState, logPath))
@@ -46,21 +49,22 @@ func startOperator(command []string, kubeconfig, logPath string, fail context.Ca
 	return o, nil
 }
 
-func (o operator) stop() {
+// Stop kills the process, and waits for its end.
+func (o Operator) Stop() {
 	_ = o.process.Kill() // It may have exited already.
 	<-o.exited
 }
 
-// awaitIdle waits out start-up in a way that fits any operator: it watches StatefulSets, and has
+// AwaitIdle waits out start-up in a way that fits any operator: it watches StatefulSets, and has
 // used next to no CPU for two seconds.
-func (o operator) awaitIdle(ctx context.Context, audit auditLog) (usage, error) {
-	var last usage
+func (o Operator) AwaitIdle(ctx context.Context, audit AuditLog) (Usage, error) {
+	var last Usage
 	err := wait.PollUntilContextCancel(ctx, 2*time.Second, false, func(context.Context) (bool, error) {
-		now, err := o.usage()
+		now, err := o.Usage()
 		if err != nil {
 			return false, err
 		}
-		quiet := now.cpu-last.cpu <= 2*clockTick
+		quiet := now.CPU-last.CPU <= 2*clockTick
 		last = now
 		if !quiet {
 			return false, nil
@@ -73,20 +77,21 @@ func (o operator) awaitIdle(ctx context.Context, audit auditLog) (usage, error) 
 	return last, err
 }
 
-func (o operator) usage() (usage, error) {
+// Usage reads /proc.
+func (o Operator) Usage() (Usage, error) {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", o.process.Pid))
 	if err != nil {
-		return usage{}, err
+		return Usage{}, err
 	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", o.process.Pid))
 	if err != nil {
-		return usage{}, err
+		return Usage{}, err
 	}
 	return parseUsage(string(stat), string(status))
 }
 
-func parseUsage(stat, status string) (usage, error) {
-	var u usage
+func parseUsage(stat, status string) (Usage, error) {
+	var u Usage
 	// The command's name, in brackets, may hold spaces. User and system time are the 12th and 13th fields after it.
 	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
 	if len(fields) < 13 {
@@ -96,9 +101,9 @@ func parseUsage(stat, status string) (usage, error) {
 	if _, err := fmt.Sscan(fields[11]+" "+fields[12], &user, &system); err != nil {
 		return u, fmt.Errorf("reading CPU time: %w", err)
 	}
-	u.cpu = time.Duration(user+system) * clockTick
+	u.CPU = time.Duration(user+system) * clockTick
 
-	for key, megabytes := range map[string]*float64{"VmRSS:": &u.residentMB, "VmHWM:": &u.peakMB} {
+	for key, megabytes := range map[string]*float64{"VmRSS:": &u.ResidentMB, "VmHWM:": &u.PeakMB} {
 		var kibibytes float64
 		_, value, _ := strings.Cut(status, key)
 		if _, err := fmt.Sscan(value, &kibibytes); err != nil {

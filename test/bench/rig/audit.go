@@ -1,4 +1,4 @@
-package main
+package rig
 
 import (
 	"bufio"
@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// auditLog is the path of the API server's audit log.
-type auditLog string
+// AuditLog is the path of the API server's audit log.
+type AuditLog string
 
 type auditEvent struct {
 	Verb                     string
@@ -22,27 +22,39 @@ type auditEvent struct {
 	RequestReceivedTimestamp time.Time
 }
 
-var writeVerbs = []string{"create", "update", "patch", "delete", "deletecollection"}
+var (
+	writeVerbs = []string{"create", "update", "patch", "delete", "deletecollection"}
+	reviews    = []string{"tokenreviews", "subjectaccessreviews"}
+)
 
-// writes counts the operator's write requests in a period, refused ones too, by verb and resource.
-func (a auditLog) writes(from, to time.Time) (map[string]int, error) {
+// Writes counts the operator's write requests in a period, refused ones too, by verb and resource.
+func (a AuditLog) Writes(from, to time.Time) (map[string]int, error) {
+	return a.count(from, to, func(e auditEvent) bool { return slices.Contains(writeVerbs, e.Verb) })
+}
+
+// Requests is Writes for reads as well. It leaves out the renewal of watches, and the reviews that a reader of metrics causes.
+func (a AuditLog) Requests(from, to time.Time) (map[string]int, error) {
+	return a.count(from, to, func(e auditEvent) bool { return e.Verb != "watch" && !slices.Contains(reviews, e.ObjectRef.Resource) })
+}
+
+func (a AuditLog) count(from, to time.Time, counted func(auditEvent) bool) (map[string]int, error) {
 	counts := map[string]int{}
 	err := a.scan(func(e auditEvent) {
-		if at := e.RequestReceivedTimestamp; slices.Contains(writeVerbs, e.Verb) && !at.Before(from) && !at.After(to) {
+		if at := e.RequestReceivedTimestamp; counted(e) && !at.Before(from) && !at.After(to) {
 			counts[e.Verb+" "+path.Join(e.ObjectRef.Resource, e.ObjectRef.Subresource)]++
 		}
 	})
 	return counts, err
 }
 
-func (a auditLog) watched(resource string) (bool, error) {
+func (a AuditLog) watched(resource string) (bool, error) {
 	found := false
 	err := a.scan(func(e auditEvent) { found = found || e.Verb == "watch" && e.ObjectRef.Resource == resource })
 	return found, err
 }
 
 // scan visits the operator's requests.
-func (a auditLog) scan(visit func(auditEvent)) error {
+func (a AuditLog) scan(visit func(auditEvent)) error {
 	file, err := os.Open(string(a))
 	if err != nil {
 		return err
