@@ -19,6 +19,11 @@ func MayTry(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
 	}
+	// A lost node may have been stopped for this very template in an earlier trial, and will never show whether that works.
+	lost := c.Find(func(m *model.Node) bool { return m.Set == n.Set && m.Staying() && m.VolumeLost() && m.TriesTemplate() })
+	if lost != nil && n.Set.Trial().Canary == nil {
+		return model.Wait(v1.ReasonOnTrial, "no running node of node set %q is restarted for the change until %s, whose volume is lost, runs again", n.Set.Name, lost.Name)
+	}
 	return noneInDoubt(c, func(m *model.Node) bool { return m.Set == n.Set || (m.Staying() && !m.Set.Superseded()) })
 }
 
