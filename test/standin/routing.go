@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -52,7 +53,7 @@ type routing struct {
 	names  []string
 	shards []shard
 	enable string
-	// next is where the search for a node begins, so that the nodes fill evenly.
+	// next is where the search for a node begins.
 	next int
 	// settled is true if a step would change nothing.
 	settled bool
@@ -73,12 +74,16 @@ func (c *Cluster) SetIndices(indices Indices) {
 	for _, n := range c.nodes {
 		n.excluded = false
 	}
+	// In the order of zones, the node halfway round from a primary can take its replica, so all get the same share.
+	ring := slices.DeleteFunc(members(c.nodes), func(n *node) bool { return !n.Roles.Data() })
+	slices.SortStableFunc(ring, func(a, b *node) int { return cmp.Compare(a.zone, b.zone) })
 	for i := range r.shards {
 		s := &r.shards[i]
 		s[1].failed = indices.FailEvery > 0 && i%indices.FailEvery == 0
 		for j := range s {
 			if !s[j].failed {
-				if s[j].node = r.pick(c.nodes, s, j); s[j].node != nil {
+				r.next = i + j*len(ring)/2
+				if s[j].node = r.pick(ring, s, j); s[j].node != nil {
 					s[j].state = started
 				}
 			}

@@ -64,6 +64,20 @@ var routes = map[string]func(*Cluster, request) answer{
 
 // Serve answers for one node over TLS. The function that it returns closes the listener and all its connections.
 func (c *Cluster) Serve(name string, listener net.Listener, certificate tls.Certificate) (stop func()) {
+	config := &tls.Config{
+		Certificates: []tls.Certificate{certificate},
+		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+			c.meter.add(Traffic{Handshakes: 1})
+			return nil, nil
+		},
+	}
+	// A client that hangs up during a handshake is no news.
+	server := &http.Server{Handler: c.handler(name), ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.Serve(tls.NewListener(meteredListener{listener, &c.meter}, config)) }() // It ends when it is closed.
+	return func() { _ = server.Close() }
+}
+
+func (c *Cluster) handler(name string) http.Handler {
 	mux := http.NewServeMux()
 	for pattern, route := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -80,17 +94,7 @@ func (c *Cluster) Serve(name string, listener net.Listener, certificate tls.Cert
 			reply.send(w)
 		})
 	}
-	config := &tls.Config{
-		Certificates: []tls.Certificate{certificate},
-		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
-			c.meter.add(Traffic{Handshakes: 1})
-			return nil, nil
-		},
-	}
-	// A client that hangs up during a handshake is no news.
-	server := &http.Server{Handler: mux, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = server.Serve(tls.NewListener(meteredListener{listener, &c.meter}, config)) }() // It ends when it is closed.
-	return func() { _ = server.Close() }
+	return mux
 }
 
 func (c *Cluster) respond(name string, route func(*Cluster, request) answer, r request) answer {
