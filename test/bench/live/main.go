@@ -60,7 +60,7 @@ func main() {
 	flag.IntVar(&o.nodes, "data-nodes", 200, "how many data nodes a large cluster has")
 	flag.IntVar(&o.copies, "copies", 200_000, "drain, decide: how many shard copies")
 	flag.IntVar(&o.shardsPerIndex, "shards-per-index", 1, "how many primaries an index has")
-	flag.IntVar(&o.passes, "passes", 6, "decide, master: how many passes to measure")
+	flag.IntVar(&o.passes, "passes", 6, "decide: how many passes to measure")
 	flag.IntVar(&o.rollCopies, "roll-copies", 1_000_000, "roll, rolls: how many shard copies a cluster has")
 	flag.IntVar(&o.rollClusters, "roll-clusters", 5, "rolls: how many clusters restart at once")
 	flag.IntVar(&o.indices, "indices", 2000, "master: how many indices")
