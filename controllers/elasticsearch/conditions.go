@@ -28,7 +28,7 @@ func setPhaseAndConditions(es *v1.Elasticsearch, waits []v1.Wait, outcome *orche
 	status.Rollout = next.Rollout
 	status.Phase = phaseOf(es, waits, outcome)
 	if len(waits) == 0 {
-		conditions.Ready(fmt.Sprintf("all %d nodes are up to date members%s", status.AvailableNodes, shardsNote(status, ""))).Write(&status.Conditions, es.Generation)
+		conditions.Ready(fmt.Sprintf("all %d nodes have joined the cluster and match the spec%s", status.AvailableNodes, shardsNote(status, ""))).Write(&status.Conditions, es.Generation)
 		return
 	}
 	if next.Progress.TotalNodes > 0 {

@@ -24,7 +24,7 @@ func describeShards(es *v1.Elasticsearch, outcome *orchestrate.Outcome) {
 		if meta.FindStatusCondition(es.Status.Conditions, v1.ConditionShardsAssigned) != nil {
 			meta.SetStatusCondition(&es.Status.Conditions, metav1.Condition{
 				Type: v1.ConditionShardsAssigned, Status: metav1.ConditionUnknown, ObservedGeneration: es.Generation,
-				Reason: v1.ReasonUnreachable, Message: "no elected master has said where the shards are",
+				Reason: v1.ReasonUnreachable, Message: "the state of the shards is not known, because no elected master answers",
 			})
 		}
 	case o.ES.Health == v1.HealthGreen:

@@ -87,7 +87,7 @@ func TestYellowIsExplainedAndStaysReady(t *testing.T) {
 	yellow := unplaced(sound("8.19.0"), "same_shard", "d-0", "d-1")
 	w.Expect(w.see(yellow)).To(ConsistOf(v1.ReasonHealthYellow))
 	w.Expect(w.says(v1.ConditionShardsAssigned)).To(Equal("False HealthYellow: h" + explained))
-	w.Expect(w.says(v1.ConditionReady)).To(Equal("True Ready: all 5 nodes are up to date members. H" + explained))
+	w.Expect(w.says(v1.ConditionReady)).To(Equal("True Ready: all 5 nodes have joined the cluster and match the spec. H" + explained))
 	w.expectNoChange(yellow)
 
 	w.Expect(w.see(sound("8.19.0"))).To(BeEmpty())

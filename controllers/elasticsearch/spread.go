@@ -73,7 +73,7 @@ func crowdedValue(es *v1.Elasticsearch, masters []observed.Member, granted int) 
 		return ""
 	}
 	count := es.Status.Awareness[i]
-	text := crowding(count.Attribute+"="+count.Value, int(count.Masters), granted) + "Spread the masters over three values"
+	text := crowding(count.Attribute+"="+count.Value, int(count.Masters), granted) + "Spread the masters over three values of that attribute"
 	for _, m := range slices.Backward(masters) {
 		if granted >= fewestToSpread && m.Node.Attributes[count.Attribute] == count.Value {
 			return text + fmt.Sprintf(". To move one, cordon the hosts with that value, run kubectl es replace %s, and uncordon them once that node has joined again", m.Pod.Name)

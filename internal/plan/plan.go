@@ -11,7 +11,7 @@
 //   - What the operator sets in Elasticsearch is derived from the ledger on every pass, and recorded there
 //     as its own, so that nothing is left behind and nothing of an administrator's is lost.
 //
-// docs/architecture.md describes the packages below this one, and docs/protocol.md the whole protocol.
+// docs/internals/architecture.md describes the packages below this one, and protocol.md beside it the whole protocol.
 package plan
 
 import (

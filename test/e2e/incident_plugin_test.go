@@ -181,7 +181,7 @@ func asksAndDiagnoses(s *harness.Scenario) {
 	} {
 		s.Expect(files[name]).To(ContainSubstring(kept), name)
 	}
-	s.Expect(files).To(HaveKeyWithValue(HavePrefix("operator/"), ContainSubstring("up to date members")))
+	s.Expect(files).To(HaveKeyWithValue(HavePrefix("operator/"), ContainSubstring("joined the cluster and match the spec")))
 	s.Expect(callAPI(s, "DELETE", "/docs-api")).To(ContainSubstring("acknowledged"))
 }
 

@@ -51,12 +51,12 @@ type truth struct {
 	at                time.Time
 	desired           *desired.Cluster
 	formed, hasMaster bool
-	// answered is whether the operator got to see any of it.
-	answered            bool
-	zen1                bool
-	nodes               []nodeTruth
-	claims              []*claim
-	committed, accepted []string
+	// answered is whether the operator got to see all of it, and membersSeen whether it saw at least who is a member.
+	answered, membersSeen bool
+	zen1                  bool
+	nodes                 []nodeTruth
+	claims                []*claim
+	committed, accepted   []string
 	// active holds, for each replicated shard, the nodes with an active copy.
 	active [][]*process
 	// unplaced is whether some data may be on any disk: a primary is inactive, or an index unrouted.

@@ -73,7 +73,7 @@ func (m *monitor) released(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 func (m *monitor) knownToHaveJoined(n nodeTruth) bool {
 	t := &m.truth
 	c := t.claim(n.slot)
-	return m.kube.object().clusterUUID == "" || (n.member && t.answered) || (n.serves && !t.answered) || (c != nil && !c.Stamp.Version.Less(n.Version))
+	return m.kube.object().clusterUUID == "" || (n.member && t.membersSeen) || (n.serves && !t.membersSeen) || (c != nil && !c.Stamp.Version.Less(n.Version))
 }
 
 // started checks a process as it starts.

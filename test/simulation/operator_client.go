@@ -52,7 +52,7 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 	// Every other failure is that of the routing table alone, which is the one answer that can be too long.
 	if fault && c.es.unreachable == nil && query.Routing && c.serial%2 == 0 {
 		c.note("operator", "is not told where the shards are")
-		query.Routing, c.monitor.truth.answered = false, true
+		query.Routing, c.monitor.truth.membersSeen = false, true
 		cluster := c.es.observe(query)
 		cluster.RoutingFailure = errNoAnswer
 		return cluster, nil
@@ -61,7 +61,7 @@ func (c *client) Observe(_ context.Context, query esstate.Query) (*esstate.Clust
 		c.note("operator", "gets no answer from Elasticsearch")
 		return nil, cmp.Or(c.es.unreachable, errNoAnswer)
 	}
-	c.monitor.truth.answered = true
+	c.monitor.truth.answered, c.monitor.truth.membersSeen = true, true
 	return c.es.observe(query), nil
 }
 

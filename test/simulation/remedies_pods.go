@@ -25,7 +25,7 @@ var podRemedies = []remedy{
 	{v1.ReasonNoMaster, "Read their logs, which say whose votes are missing", endIsolationOfMasters},
 	{v1.ReasonUnreachable, "Check the nodes' logs, and that no network policy keeps the operator from port 9200 on the pods", nothingToDo},
 	{v1.ReasonMasterLeaving, "Read the elected master's log for what keeps the voting configuration from changing", nothingToDo},
-	{v1.ReasonNodeLeaving, "Describe the pod and its claims, to see what holds them", nothingToDo},
+	{v1.ReasonNodeLeaving, "Describe the pod and its claims, to see what keeps them from being deleted", nothingToDo},
 	{v1.ReasonBootstrapping, "Read the masters' logs, and check that they reach each other on port 9300 and that the operator reaches them on port 9200. " +
 		"To start over with fewer masters, lower their count and set the annotation " + v1.AnnotationNewCluster + "=unknown", startOver},
 }

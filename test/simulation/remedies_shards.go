@@ -32,7 +32,7 @@ var shardRemedies = []remedy{
 	{v1.ReasonDataAtRisk, "Bring back the node that has it, or restore or delete the index. To give the data up, add * to the annotation " + v1.AnnotationAcceptDataLoss,
 		bringBackOrVouch},
 	{v1.ReasonDataAtRisk, "Give the node set a new name, so that its nodes are replaced and not restarted; or add * to the annotation " + v1.AnnotationAcceptDataLoss, acceptDataLoss},
-	{v1.ReasonDataAtRisk, "To replace the pod regardless, add it to the annotation " + v1.AnnotationAcceptDataLoss, acceptDataLoss},
+	{v1.ReasonDataAtRisk, "To delete the pod and its data regardless, add it to the annotation " + v1.AnnotationAcceptDataLoss, acceptDataLoss},
 }
 
 // shardsOf lists the shards of the indices that a stall names.

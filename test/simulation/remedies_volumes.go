@@ -29,7 +29,7 @@ var volumeRemedies = []remedy{
 	{v1.ReasonUnschedulable, letPodRun + orGiveUpData, makeSchedulable},
 	{v1.ReasonUnschedulable, letPodRun + onlyWithAMaster, makeSchedulable},
 	{v1.ReasonDiskFull, "Add data nodes, grow their volumes or delete data", makeDiskRoom},
-	{v1.ReasonReplacing, "Describe the pod and its claims, to see what holds them, and read the node's log", endIsolation},
+	{v1.ReasonReplacing, "Describe the pod and its claims, to see what they are waiting for, and read the node's log", endIsolation},
 	{v1.ReasonDiskFull, "Add data nodes or delete data", deleteData},
 	{v1.ReasonDrainBlocked, "Add data nodes or delete data" + orRevert, deleteData},
 	{v1.ReasonDrainBlocked, "Add a data node in the same zone or on the same host as *, or lower the index's number_of_replicas" + orRevert, dropReplicas},

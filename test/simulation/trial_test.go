@@ -134,7 +134,7 @@ func TestAPauseSaysThatItHoldsARepair(t *testing.T) {
 		s.spoil("a", badConfig)
 		s.stalls(v1.ReasonContainerFailing)
 		s.change(func(spec *spec) { spec.paused, spec.set("a").flaw = true, sound })
-		s.stalls(v1.ReasonPaused, "the pause holds the repair of "+node("a-1"))
+		s.stalls(v1.ReasonPaused, "spec.paused keeps the operator from repairing "+node("a-1"))
 		s.Expect(s.outcome.Plan.Waits[0].Remedy).To(ContainSubstring("kubectl es resume"))
 		s.Expect(s.outcome.Plan.Waits[1:]).To(HaveEach(HaveField("Remedy", BeEmpty())))
 		s.change(func(spec *spec) { spec.paused = false })

@@ -47,7 +47,7 @@ func TestScaledSetComesBackAtTheSizeOfItsClaims(t *testing.T) {
 		s.reapply(3)
 	}, func(s *scenario) {
 		s.Expect(s.granted("d")).To(BeEquivalentTo(4))
-		s.Expect(s.lines("is to leave")).To(BeEmpty())
+		s.Expect(s.lines("will be removed")).To(BeEmpty())
 	})
 }
 

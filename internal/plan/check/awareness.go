@@ -61,7 +61,7 @@ func mayRemoveAttributeUnseen(c *model.Cluster, set *model.Set, attribute string
 	case quorum.Masterless(c) && !c.Formed() && c.Bootstrapping():
 		return nil // the operator switches awareness on only in a cluster that has formed
 	case quorum.Masterless(c) && set.Roles().Master() && c.Any(masterAhead):
-		return model.Wait(v1.ReasonAwareness, "the cluster cannot elect a master, and the upgrade of node set %q is held because the same edit removes its attribute %q",
+		return model.Wait(v1.ReasonAwareness, "the cluster cannot elect a master, and the upgrade of node set %q cannot go on, because the same edit removes its attribute %q",
 			set.Name, attribute).Need(model.OtherWork, "Put the attribute back in the spec, and remove it once the cluster has a master")
 	}
 	return ClusterStateKnown(c, "removing the attribute "+attribute)

@@ -47,9 +47,9 @@ func ephemeralDataExpendable(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil
 	case !c.RoutingKnown():
 		return model.Wait(v1.ReasonDataAtRisk, "%s has no persistent volume, and no master can say whether its data is elsewhere", n.Name).
-			Need(model.Person, "To replace the pod regardless, add it to the annotation %s", v1.AnnotationAcceptDataLoss)
+			Need(model.OtherWork, "To delete the pod and its data regardless, add it to the annotation %s", v1.AnnotationAcceptDataLoss)
 	case n.Member != nil:
-		return model.Wait(v1.ReasonDataAtRisk, "%s has stopped, and is replaced once the elected master has noticed", n.Name)
+		return model.Wait(v1.ReasonDataAtRisk, "%s has stopped, and gets a new pod once the elected master has noticed", n.Name)
 	case shards:
 		return AllDataAccountedFor(c, n)
 	}

@@ -29,5 +29,5 @@ func TestAStoppedPodKeepsDataThatNoOtherNodeHas(t *testing.T) {
 	repair.Passes("the user accepts the loss", ephemeral().Crash("d-0").AcceptDataLoss("d-0").NoMaster())
 	repair.Holds("a lost primary may be on it", ephemeral().Crash("d-0").Shard("logs", plantest.Unassigned), v1.ReasonDataAtRisk, model.Primary, "has no active copy")
 	repair.Holds("the master has not noticed that it stopped", ephemeral().StopUnnoticed("d-0"), v1.ReasonDataAtRisk, model.Time, "has noticed")
-	repair.Holds("no master can say where the data is", ephemeral().Crash("d-0").NoMaster(), v1.ReasonDataAtRisk, model.Person, "no master can say")
+	repair.Holds("no master can say where the data is", ephemeral().Crash("d-0").NoMaster(), v1.ReasonDataAtRisk, model.OtherWork, "no master can say")
 }

@@ -16,15 +16,15 @@ func MayDrain(c *model.Cluster, n *model.Node, missing Shortfall, spare int32) *
 	secondDrain := n.Data() && c.Any(func(m *model.Node) bool { return m.Data() && m.Has(v1.ChangeLeave) })
 	switch {
 	case n.ReplacingAt(v1.StageDeleting), n.AwaitsNewVolumes() && n.VolumeLost():
-		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits until its old volumes have gone", n.Name)
+		return model.Wait(v1.ReasonAwaitingTurn, "the removal of %s waits until its old volumes have gone", n.Name)
 	case n.RestartUnderWay() && !n.HasPodProblem() && c.ChangeOpenFor(n) < model.JoinTimeout:
-		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits for its restart to end", n.Name)
+		return model.Wait(v1.ReasonAwaitingTurn, "the removal of %s waits for its restart to end", n.Name)
 	case n.ReplacingAt(v1.StageRejoining) && !n.HasPodProblem():
-		return model.Wait(v1.ReasonAwaitingTurn, "the leave of %s waits until it has joined on its new volumes", n.Name)
+		return model.Wait(v1.ReasonAwaitingTurn, "the removal of %s waits until it has joined on its new volumes", n.Name)
 	case n.NeverHadDisk() && n.HasPodProblem():
 		return nil // it has never run, and its replacement may be the very node that another drain is waiting for
 	case spare <= 0 && !lowerLeaves && (-spare >= c.MaxUnavailable() || secondDrain):
-		return model.Wait(v1.ReasonChangeBudget, "the leave of %s waits until a new node has joined, within maxSurge", n.Name)
+		return model.Wait(v1.ReasonChangeBudget, "the removal of %s waits until a new node has joined, within maxSurge", n.Name)
 	case c.ES != nil && !n.Joined():
 		return nil // it has no capacity to replace
 	}
@@ -79,7 +79,7 @@ func MayLeave(c *model.Cluster, n *model.Node, missing Shortfall) *model.Hold {
 func holdsNoData(c *model.Cluster, n *model.Node, dead bool) *model.Hold {
 	switch {
 	case !n.Joined() && (n.Member != nil || !dead):
-		return model.Wait(v1.ReasonDraining, "%s is %s: waiting for it to join, so that it can be shown to be empty", n.Name, n.Fate())
+		return model.Wait(v1.ReasonDraining, "%s is %s: waiting for it to join, so that the operator can check that it has no shards", n.Name, n.Fate())
 	case !n.Data() && !n.Joined() && n.Claim != nil && n.Claim.MayHoldData() && (!n.Claim.Stamped() || n.Claim.Stamp.Roles.Data()):
 		return AllDataAccountedFor(c, n) // Shards from a time when it had the data role may be why it does not start.
 	case !n.Data():

@@ -82,7 +82,7 @@ func deletedVolumeExpendable(c *model.Cluster, n *model.Node) *model.Hold {
 // budget allows: if a new pod does not join either, the template was not the cause.
 func mayReplaceAbsent(c *model.Cluster, n *model.Node, replaced int32) *model.Hold {
 	if c.AbsentFor(n) < rejoinTime {
-		return model.Wait(v1.ReasonNodeStarting, "%s is running but is not a member, and gets two minutes to join before it is replaced", n.Name).About(n.Name)
+		return model.Wait(v1.ReasonNodeStarting, "%s is running but is not a member, and gets two minutes to join before it is restarted", n.Name).About(n.Name)
 	}
 	return repairWithinBudget(c, n, replaced, func(m *model.Node) bool {
 		onNewTemplate := m.Pod == nil || m.Pod.Terminating || m.RunsDesiredTemplate() || (m.Set == n.Set && !m.Outdated())
@@ -103,9 +103,9 @@ func repairWithinBudget(c *model.Cluster, n *model.Node, replaced int32, returni
 	case int32(len(out))+replaced < limit:
 		return nil
 	case len(out) == 0:
-		return model.Wait(v1.ReasonAwaitingTurn, "the replacement of %s, which is not a member, waits for that of another pod", n.Name)
+		return model.Wait(v1.ReasonAwaitingTurn, "the restart of %s, which is not a member, waits for that of another pod", n.Name)
 	default:
-		return model.Wait(v1.ReasonChangeBudget, "the replacement of %s, which is not a member, would exceed maxUnavailable of %d while the cluster lacks %s",
+		return model.Wait(v1.ReasonChangeBudget, "the restart of %s, which is not a member, would exceed maxUnavailable of %d while the cluster lacks %s",
 			n.Name, limit, model.BriefNames(out))
 	}
 }

@@ -119,9 +119,9 @@ func RestartPrepared(c *model.Cluster, batch []*model.Node) *model.Hold {
 	var awaited string
 	switch {
 	case c.Desired.OwnPDBs && !PDBsInForce(c):
-		awaited = "the disruption budgets to be tightened"
+		awaited = "the PodDisruptionBudgets to be updated, so that no other pod is evicted meanwhile"
 	case ReallocationMustWait(c) && !settings.ReallocationDelayed(c.ES):
-		awaited = "reallocation to be delayed"
+		awaited = "the cluster setting that keeps its shards from being copied elsewhere meanwhile"
 	default:
 		return nil
 	}

@@ -19,7 +19,7 @@ func TestWhenTheNextBatchMayBeChosen(t *testing.T) {
 	choose.Passes("the cluster is healthy", tiered())
 	choose.Passes("Kubernetes refuses one set's StatefulSet", tiered().StatefulSetLags("d").Edit(refused))
 	choose.Holds("a StatefulSet has yet to follow its grant", tiered().StatefulSetLags("d"), v1.ReasonApplying, model.Time, `node set "d"`)
-	choose.Holds("a master joins", tiered().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the join of c-es-m-2")
+	choose.Holds("a master joins", tiered().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the addition of c-es-m-2")
 	choose.Holds("nobody answers", tiered().Unreachable(), v1.ReasonUnreachable, model.Time, "the next restart")
 }
 
@@ -76,8 +76,8 @@ func TestAPodIsDeletedOnlyOnceItsRestartIsPrepared(t *testing.T) {
 	prepared := ofBatch(t, check.RestartPrepared, "d-0")
 	prepared.Passes("reallocation is delayed, and the PDBs allow no eviction", granted().DelayReallocation().Edit(pdbs(3)))
 	prepared.Passes("reallocation is delayed, and the PDBs are the user's", granted().DelayReallocation())
-	prepared.Holds("the PDBs still allow an eviction", granted().DelayReallocation().Edit(pdbs(2)), v1.ReasonRestarting, model.Time, "disruption budgets")
-	prepared.Holds("reallocation is not delayed yet", granted(), v1.ReasonRestarting, model.Time, "reallocation to be delayed")
+	prepared.Holds("the PDBs still allow an eviction", granted().DelayReallocation().Edit(pdbs(2)), v1.ReasonRestarting, model.Time, "PodDisruptionBudgets")
+	prepared.Holds("reallocation is not delayed yet", granted(), v1.ReasonRestarting, model.Time, "the cluster setting that keeps its shards from being copied elsewhere meanwhile")
 
 	follow := ofBatch(t, check.StatefulSetsFollow, "d-0")
 	follow.Passes("the StatefulSet has the grant", granted())

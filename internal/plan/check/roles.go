@@ -60,7 +60,7 @@ func setOutOfVoting(c *model.Cluster, what string, set *model.Set) *model.Hold {
 		return hold
 	}
 	if n := c.Find(voting); n != nil {
-		return model.Wait(v1.ReasonRoleChange, "%s waits until %s is out of voting", what, n.Name).About(n.Name)
+		return model.Wait(v1.ReasonRoleChange, "%s waits until %s is out of the voting configuration", what, n.Name).About(n.Name)
 	}
 	return nil
 }

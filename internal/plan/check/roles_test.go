@@ -37,12 +37,12 @@ func TestASetLosesTheMasterRoleOnlyOnceItHasNoVotes(t *testing.T) {
 	template := ofSet(t, "old", firstTemplateHold)
 	template.Passes("its node is demoted, and has lost its vote", losing().Open(v1.ChangeDemote, "old-0").ExcludeFromVoting("old-0"))
 	template.Holds("its node is demoted, and still votes", losing().Open(v1.ChangeDemote, "old-0"), v1.ReasonMasterLeaving, model.Time, "to drop c-es-old-0")
-	template.Holds("only an administrator keeps its node from voting", losing().AdminExcludesFromVoting("old-0"), v1.ReasonRoleChange, model.Time, "is out of voting")
+	template.Holds("only an administrator keeps its node from voting", losing().AdminExcludesFromVoting("old-0"), v1.ReasonRoleChange, model.Time, "is out of the voting configuration")
 }
 
 func TestGainingTheMasterRoleIsAMasterChange(t *testing.T) {
 	gaining := func() *plantest.Fixture { return tiered().WantRoles("d", "data", "master") }
 	template := ofSet(t, "d", firstTemplateHold)
 	template.Passes("the cluster is healthy", gaining())
-	template.Holds("a master joins", gaining().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the join of c-es-m-2")
+	template.Holds("a master joins", gaining().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the addition of c-es-m-2")
 }

@@ -8,8 +8,6 @@
 package check
 
 import (
-	"strings"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
@@ -47,9 +45,9 @@ func LockFree(c *model.Cluster, what string, except *model.Node) *model.Hold {
 }
 
 func awaitsTurn(what string, holder *model.Node) *model.Hold {
-	change := strings.ToLower(string(holder.ChangeKind()))
-	if holder.Has(v1.ChangeReplace) {
-		change = "replacement"
-	}
-	return model.Wait(v1.ReasonAwaitingTurn, "%s waits its turn behind the %s of %s", what, change, holder.Name)
+	return model.Wait(v1.ReasonAwaitingTurn, "%s waits until the %s of %s has finished", what, changeNames[holder.ChangeKind()], holder.Name)
+}
+
+var changeNames = map[v1.ChangeKind]string{
+	v1.ChangeJoin: "addition", v1.ChangeLeave: "removal", v1.ChangeRestart: "restart", v1.ChangeReplace: "replacement", v1.ChangeDemote: "change of roles",
 }

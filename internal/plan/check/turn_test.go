@@ -27,7 +27,7 @@ func TestOneDisruptionHasTheLockAtATime(t *testing.T) {
 	free.Passes("a restarted master needs a repair that comes only with the upgrade",
 		tiered().Open(v1.ChangeRestart, "m-2").Crash("m-2").WantVersion("8.19.1").Grant("d").Replace("d-2"))
 	free.Holds("another node restarts", tiered().Open(v1.ChangeRestart, "d-1"), v1.ReasonAwaitingTurn, model.Time, "the restart of c-es-d-1")
-	free.Holds("a master joins", tiered().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the join of c-es-m-2")
-	free.Holds("another node's leave is committed", tiered().Leave("d-2", v1.StageCommitted), v1.ReasonAwaitingTurn, model.Time, "the leave of c-es-d-2")
-	free.Holds("a demoted master still votes", tiered().Open(v1.ChangeDemote, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the demote of c-es-m-2")
+	free.Holds("a master joins", tiered().Open(v1.ChangeJoin, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the addition of c-es-m-2")
+	free.Holds("another node's leave is committed", tiered().Leave("d-2", v1.StageCommitted), v1.ReasonAwaitingTurn, model.Time, "the removal of c-es-d-2")
+	free.Holds("a demoted master still votes", tiered().Open(v1.ChangeDemote, "m-2"), v1.ReasonAwaitingTurn, model.Time, "the change of roles of c-es-m-2")
 }

@@ -23,8 +23,8 @@ var overdueRemedies = map[string]string{
 	v1.ReasonUnreachable:    "Check the nodes' logs, and that no network policy keeps the operator from port 9200 on the pods",
 	v1.ReasonHealthRed:      seeExplain,
 	v1.ReasonMasterLeaving:  "Read the elected master's log for what keeps the voting configuration from changing",
-	v1.ReasonNodeLeaving:    "Describe the pod and its claims, to see what holds them",
-	v1.ReasonReplacing:      "Describe the pod and its claims, to see what holds them, and read the node's log",
+	v1.ReasonNodeLeaving:    "Describe the pod and its claims, to see what keeps them from being deleted",
+	v1.ReasonReplacing:      "Describe the pod and its claims, to see what they are waiting for, and read the node's log",
 	v1.ReasonVolumeResizing: "Describe the claim, to see what its storage driver reports",
 	v1.ReasonWriteFailed:    "Read the operator's log",
 }

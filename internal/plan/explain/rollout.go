@@ -56,7 +56,7 @@ func pausedRepairs(c *model.Cluster) *model.Hold {
 		return nil
 	}
 	const resume = "To resume, run kubectl es resume %s, or set spec.paused to false"
-	hold := model.Wait(v1.ReasonPaused, "the pause holds the repair of %s", model.BriefNames(nodes))
+	hold := model.Wait(v1.ReasonPaused, "spec.paused keeps the operator from repairing %s", model.BriefNames(nodes))
 	if slices.ContainsFunc(nodes, func(n *model.Node) bool { return !n.HasPodProblem() || n.HasLastingPodProblem() }) {
 		return hold.Need(model.Person, resume, c.Desired.Name)
 	}

@@ -81,7 +81,7 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 		stalls = !s.busy && !c.Any(func(n *model.Node) bool { return !n.Master() && n.Has(v1.ChangeLeave) })
 	case model.SnapshotGap:
 		stalls = c.HeldBySnapshotsFor() >= snapshotTimeout
-		hold.Remedy = "Snapshots or restores have held this change for over an hour. Let this one finish, and pause whatever starts the next, " +
+		hold.Remedy = "Snapshots or restores have delayed this change for over an hour. Let this one finish, and pause whatever starts the next, " +
 			"for example with POST /_slm/stop. Deleting a snapshot, or the indices that are being restored, ends it at once"
 	}
 	return waitOf(hold, stalls)
@@ -99,8 +99,6 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 	switch hold.Reason {
 	case v1.ReasonNoMaster:
 		return true
-	case v1.ReasonDataAtRisk:
-		return !c.RoutingKnown() && hold.Subject == "" // The hold of a claim that has been deleted has a subject, and no master ends it.
 	case v1.ReasonUpgradeBlocked:
 		return c.HighestVersion().Less(c.Desired.Version) && c.Any(func(n *model.Node) bool {
 			return n.Pod != nil && n.Pod.Version.Less(c.HighestVersion())

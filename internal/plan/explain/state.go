@@ -73,7 +73,7 @@ func setHolds(c *model.Cluster) (holds []model.Hold) {
 	}
 	for _, pod := range c.Pods {
 		if c.Node(pod.Name) == nil {
-			holds = append(holds, *model.Wait(v1.ReasonApplying, "waiting for pod %s, which no grant covers, to go", pod.Name))
+			holds = append(holds, *model.Wait(v1.ReasonApplying, "waiting for pod %s to be deleted, because its node set should not have it", pod.Name))
 		}
 	}
 	return holds

@@ -180,7 +180,7 @@ func (n *Node) Removal() string {
 	if n.Has(v1.ChangeReplace) {
 		return "the replacement of " + n.Name
 	}
-	return "the leave of " + n.Name
+	return "the removal of " + n.Name
 }
 
 // Fate is how a message says which of the two it is, after the word "is".

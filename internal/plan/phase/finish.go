@@ -61,7 +61,7 @@ func cleanUpClaims(tx *model.Tx, n *model.Node) {
 	}
 	switch {
 	case !done:
-		tx.Hold(model.Wait(v1.ReasonNodeLeaving, "%s has left: waiting for its claims to be deleted or retired", n.Name).About(n.Name))
+		tx.Hold(model.Wait(v1.ReasonNodeLeaving, "%s has left: waiting for its claims to be deleted, or marked as no longer in use", n.Name).About(n.Name))
 		return
 	case kept:
 		tx.Announce(v1.ReasonNodeLeaving, "%s has left; its claim %s is kept", n.Name, n.Claim.Name)

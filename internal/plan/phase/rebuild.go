@@ -44,7 +44,7 @@ func rebuildLedger(tx *model.Tx) *model.Hold {
 	case nothingRuns && quorum.NeedsListToRestart(c):
 		tx.SetInitialMasters(c.GrantedMasters())
 	}
-	tx.Announce(v1.ReasonApplying, "rebuilt the ledger from %d StatefulSets and %d data claims", len(c.StatefulSets), len(claims))
+	tx.Announce(v1.ReasonApplying, "the status was missing, so the operator rebuilt its record of the cluster from %d StatefulSets and %d data claims", len(c.StatefulSets), len(claims))
 	return nil
 }
 
@@ -75,7 +75,7 @@ func claimsInUse(tx *model.Tx) ([]*model.Claim, *model.Hold) {
 	identified := c.Formed() || len(c.StatefulSets) > 0 || overrides.AdoptVolumes
 	for _, claim := range unstamped {
 		if (!identified || !c.Owns(claim)) && overrides.NewCluster != model.UnknownUUID {
-			return nil, model.Wait(v1.ReasonUnknownVolumes, "claim %s exists and may hold data, but carries no stamp of this operator", claim.Name).
+			return nil, model.Wait(v1.ReasonUnknownVolumes, "claim %s exists and may hold data, but lacks the annotations that say which cluster it belongs to", claim.Name).
 				Need(model.Person, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation %s=true. "+
 					"If it holds no cluster, delete it or set %s=%s",
 					v1.AnnotationAdoptVolumes, v1.AnnotationNewCluster, model.UnknownUUID)

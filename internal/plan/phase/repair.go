@@ -44,9 +44,9 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 	case n.Pod.RestartRequested:
 		tx.Announce(v1.ReasonRestarting, "restarting %s, which is down, as the annotation %s asks", n.Name, v1.AnnotationRestart)
 	case getsGranted:
-		tx.Announce(v1.ReasonRestarting, "replacing %s, which is outdated and down", n.Name)
+		tx.Announce(v1.ReasonRestarting, "restarting %s, which is down, with the new pod template", n.Name)
 	default:
-		tx.Announce(v1.ReasonRestarting, "putting %s, which is down, back on the last good template", n.Name)
+		tx.Announce(v1.ReasonRestarting, "putting %s, which is down, back on the pod template that worked before the edit", n.Name)
 	}
 	tx.DeletePod(n)
 }

@@ -17,7 +17,7 @@ func ScaleDown(tx *model.Tx, missing check.Shortfall) {
 	c := tx.Cluster()
 	for _, n := range c.Nodes() {
 		if n.Staying() && n.Has(v1.ChangeLeave) {
-			tx.Announce(v1.ReasonDraining, "%s stays after all", n.Name)
+			tx.Announce(v1.ReasonDraining, "%s is no longer being removed, because the spec wants it again", n.Name)
 			tx.CloseChange(n)
 		}
 	}
@@ -35,7 +35,7 @@ func ScaleDown(tx *model.Tx, missing check.Shortfall) {
 				continue
 			}
 			tx.OpenLeave(n)
-			tx.Announce(v1.ReasonDraining, "%s is to leave", n.Name)
+			tx.Announce(v1.ReasonDraining, "%s will be removed", n.Name)
 		}
 		advanceLeave(tx, n, missing)
 	}

@@ -19,7 +19,7 @@ func ApplyTemplates(tx *model.Tx) {
 	for _, set := range c.Sets() {
 		if trialIsPointless(c, set) {
 			tx.WithdrawTemplate(set)
-			tx.Announce(v1.ReasonApplying, "node set %q goes back to its last good template, revision %s", set.Name, set.Revision())
+			tx.Announce(v1.ReasonApplying, "node set %q goes back to the pod template that worked before the edit, revision %s", set.Name, set.Revision())
 		}
 	}
 	for _, set := range c.DesiredSets() {

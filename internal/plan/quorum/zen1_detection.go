@@ -58,7 +58,7 @@ func KnowsMasterRole(c *model.Cluster, claim *model.Claim, set string, claims []
 	}) {
 		return nil
 	}
-	return model.Wait(v1.ReasonUnknownVolumes, "claim %s has no stamp, so it is not known whether the quorum of 6.8 counts its node as a master", claim.Name).
+	return model.Wait(v1.ReasonUnknownVolumes, "claim %s lacks the annotations that record its node's roles, so it is not known whether the quorum of 6.8 counts its node as a master", claim.Name).
 		Need(model.Person, "Delete the claim if its node never joined. If it was a master, set the annotation %s=true. "+
 			"If it was not, give the node set the roles that it had", v1.AnnotationAdoptVolumes)
 }

@@ -51,5 +51,5 @@ func TestUnstampedClaimsDoNotComeBackAsZen1Masters(t *testing.T) {
 	known.Passes("the set's NodeSet gives its roles", zen1(2).Unstamped("m-0", "m-1"))
 	known.Passes("the user adopts the claims", zen1(2).NoNodeSets().Unstamped("m-0", "m-1").AdoptVolumes())
 	known.Passes("the cluster is on a later version", tiered().NoNodeSets().Unstamped("m-0", "m-1"))
-	known.Holds("nothing says whether they were masters", zen1(2).NoNodeSets().Unstamped("m-0", "m-1"), v1.ReasonUnknownVolumes, model.Person, "has no stamp")
+	known.Holds("nothing says whether they were masters", zen1(2).NoNodeSets().Unstamped("m-0", "m-1"), v1.ReasonUnknownVolumes, model.Person, "lacks the annotations")
 }
