@@ -33,6 +33,7 @@ const (
 	ReasonBootstrapping       = "Bootstrapping"
 	ReasonNoMaster            = "NoMaster"
 	ReasonUnreachable         = "Unreachable"
+	ReasonShardsUnknown       = "ShardsUnknown"
 	ReasonHealthRed           = "HealthRed"
 	ReasonHealthYellow        = "HealthYellow"
 	ReasonDiskLowWatermark    = "DiskLowWatermark"

@@ -79,7 +79,7 @@ type TrialFailure struct {
 	Message string `json:"message"`
 }
 
-// TrialNode is a node that has been given a template on trial.
+// TrialNode is a node that has been given a template on trial. One that was stopped for the trial stays listed until it serves again.
 type TrialNode struct {
 	// Name is the name of the node and of its pod.
 	Name string `json:"name"`

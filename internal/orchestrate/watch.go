@@ -1,6 +1,7 @@
 package orchestrate
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -41,18 +42,20 @@ func (o *Outcome) Watch(c Circumstances) *Watch {
 	if seen == nil || seen.RoutingFailure != nil || o.Plan.Acts() || c.Conflicted {
 		return nil
 	}
-	w := &Watch{every: o.poll(c), query: esstate.Query{Watching: true}, atRest: o.Plan.AtRest()}
+	w := &Watch{
+		every: o.poll(c), atRest: o.Plan.AtRest(),
+		query:      esstate.Query{Watching: true, Copying: seen.Milestones != nil && seen.Milestones.Copying},
+		everyState: plan.QueryAtRest(o.Observation).Routing, // The disruption budgets then depend on where each shard is.
+	}
 	switch {
-	case c.ReadUnwatched || c.OwnWaits || (seen.Routing != nil && len(seen.Routing.Snapshots) > 0):
+	case c.ReadUnwatched || c.OwnWaits:
 		w.For = w.every // The watch would not see the end of what is waited for.
 	case w.atRest && seen.Health == v1.HealthGreen:
 		w.For = restingPass
 	default:
 		w.For = min(c.StillFor/2, stillPass)
 	}
-	if w.atRest {
-		w.everyState = plan.QueryAtRest(o.Observation).Routing // The disruption budgets depend on where each shard is.
-	} else {
+	if !w.atRest {
 		w.For = max(w.For, min(time.Duration(seen.Copies)*passPerCopy, largePass))
 		w.query.Draining = plan.QueryToDecide(o.Observation).Draining
 	}
@@ -92,9 +95,8 @@ func (w *Watch) whatMatters(seen *esstate.Cluster) esstate.Cluster {
 	if w.atRest {
 		c.Relocating, c.Fetching = 0, false
 	}
-	if len(c.Emptied) == 0 {
-		c.Emptied = nil
-	}
+	// A request that fails says nothing new.
+	c.Milestones = cmp.Or(c.Milestones, w.last.Milestones)
 	if !w.everyState {
 		c.StateID = ""
 	}

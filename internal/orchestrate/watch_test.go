@@ -22,7 +22,7 @@ func resting() *Outcome {
 		Now: time.Now(), Desired: &desired.Cluster{}, Pods: []model.Pod{{Running: true}},
 		ES: &esstate.Cluster{
 			Master: "a", StateID: "first", Health: v1.HealthGreen, Copies: 300, Members: []esstate.Member{{Name: "a"}, {Name: "b"}},
-			Disks: map[string]esstate.Disk{"a": {Total: 1000, Available: 500}},
+			Disks: map[string]esstate.Disk{"a": {Total: 1000, Available: 500}}, Milestones: &esstate.Milestones{},
 		},
 	}}
 }
@@ -58,7 +58,6 @@ func TestHowLongAWatchStandsIn(t *testing.T) {
 		"a small drain that moves":       {draining(300), Circumstances{}, 0},
 		"a small drain that slows":       {draining(300), Circumstances{StillFor: 20 * time.Second}, 10 * time.Second},
 		"a small drain that stands":      {draining(300), long, stillPass},
-		"behind a snapshot":              {with(draining(300), func(o *Outcome) { o.Observation.ES.Routing.Snapshots = []esstate.Snapshot{{}} }), long, 0},
 		"a large drain":                  {draining(200_000), Circumstances{}, time.Minute},
 		"a very large drain":             {draining(1_000_000), Circumstances{}, largePass},
 	} {
@@ -108,7 +107,8 @@ func TestWhatCallsForAPass(t *testing.T) {
 		"other voters":                      {func(c *esstate.Cluster) { c.Voters = []string{"a"} }, true, true},
 		"more shards move":                  {func(c *esstate.Cluster) { c.Relocating += 2 }, false, false},
 		"no shard moves":                    {func(c *esstate.Cluster) { c.Relocating = 0 }, false, true},
-		"an empty node":                     {func(c *esstate.Cluster) { c.Emptied = []string{"b"} }, true, true},
+		"an empty node":                     {func(c *esstate.Cluster) { c.Milestones = &esstate.Milestones{Emptied: []string{"b"}} }, true, true},
+		"no count of shards":                {func(c *esstate.Cluster) { c.Milestones = nil }, false, false},
 		"a few more bytes":                  {disk(495, esstate.BelowWatermarks), false, false},
 		"another percent":                   {disk(490, esstate.BelowWatermarks), true, false},
 		"a watermark":                       {disk(500, esstate.LowWatermark), true, true},
@@ -121,11 +121,20 @@ func TestWhatCallsForAPass(t *testing.T) {
 }
 
 func TestEveryStateMattersForPodsWithoutVolumes(t *testing.T) {
-	o := resting()
-	o.Observation.Desired.OwnPDBs = true
-	o.Observation.Pods = []model.Pod{{Running: true, Ephemeral: true, Roles: v1.Roles{"data"}}}
+	for poll, o := range map[time.Duration]*Outcome{SettledPoll: resting(), changingPoll: draining(200_000)} {
+		o.Observation.Desired.OwnPDBs = true
+		o.Observation.Pods = []model.Pod{{Running: true, Ephemeral: true, Roles: v1.Roles{"data"}}}
+		expectPass(t, o, func(*esstate.Cluster) {}, false, 0)
+		expectPass(t, o, func(c *esstate.Cluster) { c.StateID = "second" }, true, poll)
+	}
+}
+
+func TestTheEndOfASnapshotCallsForAPass(t *testing.T) {
+	o := draining(200_000)
+	o.Observation.ES.Milestones.Copying = true
+	NewWithT(t).Expect(o.Watch(Circumstances{}).query.Copying).To(BeTrue())
 	expectPass(t, o, func(*esstate.Cluster) {}, false, 0)
-	expectPass(t, o, func(c *esstate.Cluster) { c.StateID = "second" }, true, SettledPoll)
+	expectPass(t, o, func(c *esstate.Cluster) { c.Milestones = &esstate.Milestones{} }, true, changingPoll)
 }
 
 // expectPass runs the watch that follows an outcome, over an answer that has changed since.

@@ -19,17 +19,17 @@ import (
 func watchingSeesChanges(s *harness.Scenario, api esstate.API) {
 	const exclude = "cluster.routing.allocation.exclude._name"
 	node := s.Shards(harness.Docs)[0].Node
-	query := esstate.Query{Watching: true, Draining: []string{node}}
+	query := esstate.Query{Watching: true, Draining: []string{node}, Copying: true}
 	watch := func() (*esstate.Cluster, error) { return api.Observe(s.T.Context(), query) }
 	s.Eventually(func(g Gomega) {
 		first, err := watch()
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(watch()).To(And(HaveField("StateID", Not(BeEmpty())), HaveField("StateID", first.StateID), HaveField("Emptied", BeEmpty())))
+		g.Expect(watch()).To(And(HaveField("StateID", Not(BeEmpty())), HaveField("StateID", first.StateID), HaveField("Milestones.Emptied", BeEmpty())))
 	}).Should(Succeed())
 
 	s.Call(http.MethodPut, "/_cluster/settings", `{"persistent": {"`+exclude+`": "`+node+`"}}`, nil)
 	s.Expect(watch()).To(HaveField("Persistent", HaveKeyWithValue(exclude, node)))
-	s.Eventually(watch).Should(HaveField("Emptied", []string{node}))
+	s.Eventually(watch).Should(HaveField("Milestones.Emptied", []string{node}))
 	s.Call(http.MethodPut, "/_cluster/settings", `{"persistent": {"`+exclude+`": null}}`, nil)
 }
 

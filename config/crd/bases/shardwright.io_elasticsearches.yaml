@@ -2253,7 +2253,8 @@ spec:
                               description: Nodes have been given the template.
                               items:
                                 description: TrialNode is a node that has been given
-                                  a template on trial.
+                                  a template on trial. One that was stopped for the
+                                  trial stays listed until it serves again.
                                 properties:
                                   name:
                                     description: Name is the name of the node and
@@ -4455,7 +4456,8 @@ spec:
                               description: Nodes have been given the template.
                               items:
                                 description: TrialNode is a node that has been given
-                                  a template on trial.
+                                  a template on trial. One that was stopped for the
+                                  trial stays listed until it serves again.
                                 properties:
                                   name:
                                     description: Name is the name of the node and

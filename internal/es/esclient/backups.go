@@ -65,7 +65,7 @@ const listingLimit = 10 * time.Minute
 func (s *Session) snapshots(ctx context.Context, repository, pattern, query string, limit time.Duration) ([]esstate.StoredSnapshot, error) {
 	var answer struct{ Snapshots []snapshotInfo }
 	request := plainRequest{http.MethodGet, under("/_snapshot", repository, pattern) + "?ignore_unavailable=true" + query}
-	err := final(s.client.call(ctx, s.master, "for the snapshots in "+repository, limit, request, &answer))
+	err := final(s.client.callWithin(ctx, s.master, "for the snapshots in "+repository, bounds{limit, largeAnswer}, request, &answer))
 	list := make([]esstate.StoredSnapshot, len(answer.Snapshots))
 	for i := range answer.Snapshots {
 		list[i] = answer.Snapshots[i].stored()

@@ -33,30 +33,18 @@ func nodeList(ids map[string]string) (list []string) {
 	return list
 }
 
-// emptied asks which of the draining members have no shard left, without reading the routing table.
-func (c *Client) emptied(ctx context.Context, master Endpoint, ids map[string]string) (nodes []string) {
-	request := esapi.CatAllocationRequest{NodeID: nodeList(ids), Format: "json", H: []string{"node", "shards"}}
-	var rows []struct{ Node, Shards string }
-	if len(ids) == 0 || c.call(ctx, master, "how many shards are left", c.limits.optional, request, &rows) != nil {
-		return nil
-	}
-	for _, row := range rows {
-		if row.Shards == "0" && ids[row.Node] != "" {
-			nodes = append(nodes, row.Node)
-		}
-	}
-	slices.Sort(nodes)
-	return nodes
-}
-
 // fillDrains adds sizes, and why shards are not moving. No safety rests on either, so a failure leaves them out
 // rather than holding up the drain that they describe.
 func (c *Client) fillDrains(ctx context.Context, master Endpoint, cluster *esstate.Cluster, query esstate.Query) {
 	ids, routing := memberIDs(cluster.Members, query.Draining), cluster.Routing
 	drains := drainsOf(routing.Shards, ids)
 	nodes := slices.Sorted(maps.Keys(ids))
-	cluster.Emptied = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return drains[node].occupied })
-	if len(cluster.Emptied) == len(nodes) {
+	for _, node := range nodes {
+		if !drains[node].occupied {
+			cluster.Milestones.Emptied = append(cluster.Milestones.Emptied, node)
+		}
+	}
+	if len(cluster.Milestones.Emptied) == len(nodes) {
 		return
 	}
 	c.fillBytes(ctx, master, routing.Shards, ids)

@@ -27,6 +27,9 @@ func (c *Client) Observe(ctx context.Context, query esstate.Query) (*esstate.Clu
 		return nil, err
 	}
 	cluster := c.memory.view.reusable(stateID, query)
+	if !query.Watching {
+		stateID = c.memory.view.cluster.StateID // If the state has this earlier ID later on, it has not changed since.
+	}
 	if cluster == nil {
 		if cluster, err = c.view(ctx, elected, query); err != nil {
 			return nil, err
@@ -92,7 +95,9 @@ func (c *Client) view(ctx context.Context, elected opinion, query esstate.Query)
 		return nil, fmt.Errorf("the cluster state from %s %w", master.Node, err)
 	}
 	if !query.Routing {
-		cluster.Emptied = c.emptied(ctx, master, memberIDs(cluster.Members, query.Draining))
+		cluster.Milestones = c.milestones(ctx, master, cluster.Members, query)
+	} else if cluster.Routing != nil {
+		cluster.Milestones = &esstate.Milestones{Copying: len(cluster.Routing.Snapshots) > 0}
 	}
 	return cluster, nil
 }

@@ -25,7 +25,7 @@ func TestObserve(t *testing.T) {
 	master, version := newMaster(t, "7.17.29"), esversion.Of("7.17.29")
 
 	g.Expect(clientOf(t, master).Observe(t.Context(), esstate.Query{Routing: true})).To(Equal(&esstate.Cluster{
-		UUID: "U1", Master: "m-0", Health: v1.HealthYellow, Copies: 3,
+		UUID: "U1", Master: "m-0", Health: v1.HealthYellow, Copies: 3, Milestones: &esstate.Milestones{},
 		Members: []esstate.Member{
 			{Name: "d-0", ID: "idD0", PodUID: "uid-d0", Version: version, Attributes: map[string]string{"k8s_pod_uid": "uid-d0", "zone": "a"}},
 			{Name: "d-1", ID: "idD1", PodUID: "uid-d1", Attributes: map[string]string{"k8s_pod_uid": "uid-d1", "zone": "b"}},

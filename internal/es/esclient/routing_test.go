@@ -16,7 +16,7 @@ func expectNoRouting(t *testing.T, client *Client, master *node, fault string) {
 	t.Helper()
 	g := NewWithT(t)
 	g.Expect(client.Observe(t.Context(), esstate.Query{Routing: true, Draining: []string{"d-0"}})).To(And(
-		HaveField("Routing", BeNil()), HaveField("Emptied", BeEmpty()), HaveField("RoutingFailure", MatchError(ContainSubstring(fault))),
+		HaveField("Routing", BeNil()), HaveField("Milestones", BeNil()), HaveField("RoutingFailure", MatchError(ContainSubstring(fault))),
 		HaveField("Members", HaveLen(3)), HaveField("Transient", HaveLen(1))))
 	master.replies["PUT /_cluster/settings"] = ok(`{"acknowledged":true}`)
 	g.Expect(client.PutSettings(t.Context(), esstate.SettingsChange{Persistent: map[string]*string{"a": nil}})).To(Succeed())

@@ -15,15 +15,15 @@ import (
 // rememberedView is the last answer, without the routing and whatever does not follow from the cluster state.
 type rememberedView struct {
 	cluster esstate.Cluster
-	// draining is the nodes that cluster.Emptied is about.
-	draining []string
+	// query is what its milestones are about.
+	query esstate.Query
 }
 
 func (c *Client) remember(ctx context.Context, cluster *esstate.Cluster, query esstate.Query) {
-	view := rememberedView{*cluster, query.Draining}
+	view := rememberedView{*cluster, query}
 	view.cluster.Routing, view.cluster.RoutingFailure = nil, nil
 	// A fetch ends, and a silent node answers, without a change of the cluster state. A cancelled call may have left parts out.
-	if cluster.Fetching || ctx.Err() != nil || slices.ContainsFunc(cluster.Members, func(m esstate.Member) bool { return m.Version.IsZero() }) {
+	if cluster.Fetching || cluster.Milestones == nil || ctx.Err() != nil || slices.ContainsFunc(cluster.Members, func(m esstate.Member) bool { return m.Version.IsZero() }) {
 		view.cluster.StateID = ""
 	}
 	c.memory.view = view
@@ -31,14 +31,41 @@ func (c *Client) remember(ctx context.Context, cluster *esstate.Cluster, query e
 
 // reusable returns a copy of the last answer if that is still the answer to a query, and otherwise nil.
 func (v *rememberedView) reusable(stateID string, query esstate.Query) *esstate.Cluster {
-	if stateID == "" || stateID != v.cluster.StateID || query.Routing || (len(query.Draining) > 0 && !slices.Equal(query.Draining, v.draining)) {
+	cluster := v.cluster
+	switch {
+	case stateID == "" || stateID != cluster.StateID || query.Routing:
+		return nil
+	case len(query.Draining) == 0 && !query.Copying:
+		cluster.Milestones = &esstate.Milestones{}
+	case v.query.Routing || v.query.Copying != query.Copying || !slices.Equal(v.query.Draining, query.Draining):
 		return nil
 	}
-	cluster := v.cluster
-	if len(query.Draining) == 0 {
-		cluster.Emptied = nil
-	}
 	return &cluster
+}
+
+// milestones reads them without the routing table. It returns nil if a request fails.
+func (c *Client) milestones(ctx context.Context, master Endpoint, members []esstate.Member, query esstate.Query) *esstate.Milestones {
+	var (
+		rows  []struct{ Node, Shards string }
+		state copying
+	)
+	ids := memberIDs(members, query.Draining)
+	counts := esapi.CatAllocationRequest{NodeID: nodeList(ids), Format: "json", H: []string{"node", "shards"}}
+	if len(ids) > 0 && c.call(ctx, master, "how many shards are left", c.limits.optional, counts, &rows) != nil {
+		return nil
+	}
+	snapshots := esapi.ClusterStateRequest{Metric: []string{"customs"}, FilterPath: snapshotPaths}
+	if query.Copying && c.call(ctx, master, "what is being copied", c.limits.optional, snapshots, &state) != nil {
+		return nil
+	}
+	milestones := &esstate.Milestones{Copying: len(state.running()) > 0}
+	for _, row := range rows {
+		if row.Shards == "0" && ids[row.Node] != "" {
+			milestones.Emptied = append(milestones.Emptied, row.Node)
+		}
+	}
+	slices.Sort(milestones.Emptied)
+	return milestones
 }
 
 // fillVersions saves asking every node for its version, which is the same for as long as its pod is.

@@ -93,8 +93,17 @@ func TestWatchingADrainCountsItsShards(t *testing.T) {
 		master.replies["GET /_cat/allocation/idD0,idD1"] = ok(`[{"node":"d-1","shards":"0"},{"node":"d-0","shards":"2"},{"node":"UNASSIGNED","shards":"0"}]`)
 	})
 	query := esstate.Query{Watching: true, Draining: []string{"d-0", "d-1", "gone"}}
-	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Emptied", []string{"d-1"}))
+	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Milestones.Emptied", []string{"d-1"}))
 	g.Expect(master.taken()).NotTo(ContainElement(HavePrefix(routingPath)))
-	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Emptied", []string{"d-1"}))
+	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Milestones.Emptied", []string{"d-1"}))
 	g.Expect(master.taken()).To(HaveLen(1))
+}
+
+func TestWatchingAsksAgainAfterAFailure(t *testing.T) {
+	g := NewWithT(t)
+	client, master, _ := watched(t, asItIs)
+	query := esstate.Query{Watching: true, Copying: true}
+	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Milestones", BeNil()))
+	master.replies["GET /_cluster/state/customs"] = ok(`{"snapshots":{"snapshots":[{"repository":"r","snapshot":"s","state":"STARTED"}]}}`)
+	g.Expect(client.Observe(t.Context(), query)).To(HaveField("Milestones.Copying", true))
 }

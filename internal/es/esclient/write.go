@@ -92,7 +92,7 @@ func (c *Client) Flush(ctx context.Context) error {
 	if c.master.Version.Zen1() {
 		request = plainRequest{http.MethodPost, "/_flush/synced?filter_path=_shards"}
 	}
-	err := c.call(ctx, *c.master, "to flush", c.limits.request, request, nil)
+	err := c.callWithin(ctx, *c.master, "to flush", bounds{c.limits.request, mediumAnswer}, request, nil)
 	if refusalOf(err).status == http.StatusConflict || (errors.Is(err, errTimeout) && ctx.Err() == nil) {
 		return nil
 	}

@@ -45,10 +45,12 @@ type Query struct {
 	Watching bool
 	// Routing fetches Cluster.Routing.
 	Routing bool
-	// Draining names the nodes for which to fill in Cluster.Emptied and, with Routing, Shard.Bytes and Routing.Stuck.
+	// Draining names the nodes for which to fill in Milestones.Emptied and, with Routing, Shard.Bytes and Routing.Stuck.
 	Draining []string
 	// Leaving names the nodes that are to be drained later. Why they cannot take a shard is of no interest.
 	Leaving []string
+	// Copying fetches Milestones.Copying without the routing.
+	Copying bool
 	// Deprecations fetches Cluster.Deprecations.
 	Deprecations bool
 }
@@ -79,9 +81,8 @@ type Cluster struct {
 	// RoutingFailure is why Routing is nil although it was asked for, as when the answer takes too long.
 	// The rest is enough for the operator to take back its own settings.
 	RoutingFailure error
-	// Emptied names, sorted, the draining members that have no shard left. It only says that the routing is worth
-	// reading, and is never evidence.
-	Emptied []string
+	// Milestones say when the routing is worth reading, and are never evidence. They are nil if they could not be read.
+	Milestones *Milestones
 	// Disks holds, by name, the disk of each data node that has reported one. It is read anew when Routing is
 	// asked for, and may otherwise be half a minute old.
 	Disks map[string]Disk
@@ -89,6 +90,14 @@ type Cluster struct {
 	WriteBlocked []string
 	// Deprecations is nil unless it was asked for.
 	Deprecations *Deprecations
+}
+
+// Milestones is the little of the routing that shows a wait to be over.
+type Milestones struct {
+	// Emptied names, sorted, the draining members that have no shard left.
+	Emptied []string
+	// Copying is whether a snapshot or a restore is running.
+	Copying bool
 }
 
 // Setting is the value in force: transient masks persistent.
@@ -125,6 +134,10 @@ const (
 	Started
 	Relocating
 )
+
+func (s ShardState) String() string {
+	return [...]string{"in an unknown state", "unassigned", "initializing", "started", "relocating"}[s]
+}
 
 // Shard is one copy of a shard. A relocation is one Shard, with both ends.
 // There can be a million of them, so the fields of one byte stand together.

@@ -45,6 +45,8 @@ func ephemeralDataExpendable(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil
 	case c.AcceptsDataLoss(n) || (!shards && !n.Roles().Master()):
 		return nil
+	case c.RoutingFailure() != nil:
+		return ClusterStateKnown(c, "the restart of "+n.Name)
 	case !c.RoutingKnown():
 		return model.Wait(v1.ReasonDataAtRisk, "%s has no persistent volume, and no master can say whether its data is elsewhere", n.Name).
 			Need(model.OtherWork, "To delete the pod and its data regardless, add it to the annotation %s", v1.AnnotationAcceptDataLoss)

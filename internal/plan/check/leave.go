@@ -102,7 +102,7 @@ func Gone(c *model.Cluster, n *model.Node) *model.Hold {
 		awaited = "its StatefulSet to shrink"
 	case n.Pod != nil:
 		awaited = "its pod to be gone"
-	case !c.RoutingKnown() || n.Member != nil:
+	case (!c.RoutingKnown() && c.RoutingFailure() == nil) || n.Member != nil:
 		awaited = "the elected master to confirm that it has left"
 	default:
 		return nil
@@ -112,10 +112,11 @@ func Gone(c *model.Cluster, n *model.Node) *model.Hold {
 
 // MayHoldAPrimary reports whether a node that was shown to be empty may have been given data since. No
 // exclusion keeps a lost primary from starting on old files, and it can then take writes until the node stops.
+// Without the routing it cannot be ruled out. The claim is then kept, so that the exclusions need not wait.
 func MayHoldAPrimary(c *model.Cluster, n *model.Node) bool {
 	// Its set may have lost the data role since it left.
 	hadData := n.Data() || (n.Claim != nil && n.Claim.Stamp.Roles.Data())
-	return hadData && (c.AcceptsDataLoss(n) || AllDataAccountedFor(c, n) != nil)
+	return hadData && (c.AcceptsDataLoss(n) || !c.RoutingKnown() || AllDataAccountedFor(c, n) != nil)
 }
 
 // ClaimDisposable reports whether a claim is deleted with its node. One that never had a volume has nothing

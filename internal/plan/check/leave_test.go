@@ -68,6 +68,7 @@ func TestANodeIsGoneOnceItCannotComeBack(t *testing.T) {
 	committed := func() *plantest.Fixture { return tiered().Leave("d-2", v1.StageCommitted) }
 	gone := ofNode(t, "d-2", check.Gone)
 	gone.Passes("its pod has gone, and the master does not list it", committed().RemovePod("d-2"))
+	gone.Passes("the master does not list it, nor the shards", committed().RemovePod("d-2").NoRouting())
 	gone.Holds("its StatefulSet could make another pod", committed().RemovePod("d-2").StatefulSetLags("d"), v1.ReasonNodeLeaving, model.Time, "to shrink")
 	gone.Holds("its pod is still there", committed().Stop("d-2"), v1.ReasonNodeLeaving, model.Time, "its pod to be gone")
 	gone.Holds("nobody answers", committed().RemovePod("d-2").Unreachable(), v1.ReasonNodeLeaving, model.Time, "to confirm")
@@ -79,6 +80,7 @@ func TestANodeThatWasEmptyMayHaveGotAPrimarySince(t *testing.T) {
 	data.Is("every primary is active", left("d-2").Shard("logs", "d-0"), false)
 	data.Is("a primary is lost", left("d-2").Shard("logs", plantest.Unassigned), true)
 	data.Is("a primary is lost, and the set has lost the data role", left("d-2").Shard("logs", plantest.Unassigned).WantRoles("d", "ingest").Grant("d"), true)
+	data.Is("it is not known where the shards are", left("d-2").NoRouting(), true)
 	data.Is("the user let it go without evidence", left("d-2").AcceptDataLoss("d-2"), true)
 	aboutNode(t, "m-2", check.MayHoldAPrimary).Is("a primary is lost, but the node never held data", left("m-2").Shard("logs", plantest.Unassigned), false)
 }

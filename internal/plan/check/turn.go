@@ -18,8 +18,8 @@ func ClusterStateKnown(c *model.Cluster, what string) *model.Hold {
 	switch {
 	case c.RoutingKnown():
 		return nil
-	case c.ES != nil && c.ES.RoutingFailure != nil:
-		return model.Wait(v1.ReasonUnreachable, "%s waits, because it is not known where the shards are: %v", what, c.ES.RoutingFailure)
+	case c.RoutingFailure() != nil:
+		return model.Wait(v1.ReasonShardsUnknown, "%s waits until it is known where the shards are", what)
 	}
 	return model.Wait(v1.ReasonUnreachable, "%s waits for an answer from the elected master", what)
 }

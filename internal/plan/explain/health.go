@@ -10,12 +10,14 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
-// This file says what is wrong with the cluster as a whole: no master answers, or health is red.
+// This file says what is wrong with the cluster as a whole: no master answers, it does not say where the shards are, or health is red.
 
 func clusterHolds(c *model.Cluster) []model.Hold {
 	switch {
 	case c.ES == nil:
 		return []model.Hold{*whyNoAnswer(c)}
+	case c.ES.RoutingFailure != nil:
+		return []model.Hold{*model.Wait(v1.ReasonShardsUnknown, "health is %s, but it is not known where the shards are: %v", c.ES.Health, c.ES.RoutingFailure)}
 	case c.ES.Health == v1.HealthRed:
 		return []model.Hold{*redHealth(c)}
 	}

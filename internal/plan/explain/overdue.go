@@ -21,6 +21,7 @@ var overdueRemedies = map[string]string{
 		"To start over with fewer masters, lower their count and set the annotation " + v1.AnnotationNewCluster + "=unknown",
 	v1.ReasonNoMaster:       "Get a majority of the masters running, and check that they reach each other on port 9300",
 	v1.ReasonUnreachable:    "Check the nodes' logs, and that no network policy keeps the operator from port 9200 on the pods",
+	v1.ReasonShardsUnknown:  "Read the elected master's log. If it is only slow, raise the operator's flag --elasticsearch-timeout. If the cluster has too many shards, delete or shrink indices",
 	v1.ReasonHealthRed:      seeExplain,
 	v1.ReasonMasterLeaving:  "Read the elected master's log for what keeps the voting configuration from changing",
 	v1.ReasonNodeLeaving:    "Describe the pod and its claims, to see what keeps them from being deleted",

@@ -69,7 +69,7 @@ func shardAtRisk(c *model.Cluster, n *model.Node) *model.Hold {
 
 func costOfReplacing(c *model.Cluster, n *model.Node) string {
 	if !c.RoutingKnown() {
-		return "No elected master can say whether replacing it would lose a shard"
+		return "No elected master has said whether replacing it would lose a shard"
 	}
 	if risk := shardAtRisk(c, n); risk != nil {
 		return "Replacing it may lose data: " + risk.Message
@@ -80,6 +80,8 @@ func costOfReplacing(c *model.Cluster, n *model.Node) string {
 // orReplace is the second half of a remedy.
 func orReplace(c *model.Cluster, n *model.Node) string {
 	switch {
+	case c.RoutingFailure() != nil:
+		return "" // The cluster's own wait says why nothing can be replaced.
 	case !c.RoutingKnown():
 		return ". A node can be replaced only while a master is elected"
 	case shardAtRisk(c, n) != nil:

@@ -27,7 +27,7 @@ func TestAPodThatIsKeptFromItsVolumeSaysWhatReplacingItWouldCost(t *testing.T) {
 		"the host is gone":            {stranded(true), v1.ReasonVolumeLost, true, []string{claim, "no longer exists", "would lose no shard", command}},
 		"it had the only copy":        {stranded(true).Shard("logs", plantest.Unassigned), v1.ReasonVolumeLost, true, []string{"shard 0 of index logs", "restore or delete the index"}},
 		"the operator will see to it": {stranded(true).Edit(automatic), v1.ReasonVolumeLost, false, []string{"replaces it at 2030-01-01T12:10:00Z"}},
-		"no master can tell":          {stranded(true).Unreachable(), v1.ReasonVolumeLost, true, []string{"No elected master can say"}},
+		"no master can tell":          {stranded(true).Unreachable(), v1.ReasonVolumeLost, true, []string{"No elected master has said"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)

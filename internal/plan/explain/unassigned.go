@@ -74,7 +74,7 @@ func describeInactive(c *model.Cluster) string {
 	if c.RoutingKnown() {
 		shards := c.ES.Routing.Shards
 		if i := slices.IndexFunc(shards, inactivePrimary); i >= 0 {
-			return fmt.Sprintf("%s. %s is %s", text, copyName(shards[i]), strings.ToLower(string(shards[i].State)))
+			return fmt.Sprintf("%s. %s is %s", text, copyName(shards[i]), shards[i].State)
 		}
 	}
 	return text

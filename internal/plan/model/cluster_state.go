@@ -17,6 +17,14 @@ const JoinTimeout = 2 * time.Minute
 // RoutingKnown reports whether the elected master has said where the shards are.
 func (c *Cluster) RoutingKnown() bool { return c.ES != nil && c.ES.Routing != nil }
 
+// RoutingFailure is why the elected master, which has answered otherwise, has not. It is nil if it was not asked.
+func (c *Cluster) RoutingFailure() error {
+	if c.ES == nil {
+		return nil
+	}
+	return c.ES.RoutingFailure
+}
+
 // InSync reports whether a set's StatefulSet has carried out its grant.
 func (c *Cluster) InSync(s *Set) bool {
 	sts, ok := c.StatefulSets[s.Name]

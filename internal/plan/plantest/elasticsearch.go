@@ -35,6 +35,12 @@ func (f *Fixture) Unreachable() *Fixture {
 	return f
 }
 
+// NoRouting has the elected master answer all but where the shards are.
+func (f *Fixture) NoRouting() *Fixture {
+	f.ES.Routing, f.ES.RoutingFailure = nil, errors.New("no answer in time")
+	return f
+}
+
 // NoMaster has the nodes answer that they have not elected a master.
 func (f *Fixture) NoMaster() *Fixture {
 	f.ES, f.ESError = nil, esstate.ErrNoMaster
