@@ -130,14 +130,14 @@ func (p *pass) removeSet(ctx context.Context, set string) error {
 	return nil
 }
 
-func (p *pass) noteFailures(ctx context.Context, failures []orchestrate.Failure) {
-	for _, f := range failures {
+func (p *pass) noteFailures(ctx context.Context, outcome *orchestrate.Outcome) {
+	for _, f := range outcome.Failures {
 		grow, growing := f.Step.(model.GrowClaim)
 		switch _, flushing := f.Step.(model.Flush); {
 		case flushing:
 			log.FromContext(ctx).Info("Could not flush before a restart, which only makes recovery slower", "cause", f.Err.Error())
 		case growing && owned.Refused(f.Err):
-			p.waits = append(p.waits, p.notExpandable(grow, f.Err))
+			p.waits = append(p.waits, p.notExpandable(grow, f.Err, outcome.Plan.MayGoSoon))
 		default:
 			p.noteError(ctx, f.Err)
 		}

@@ -116,16 +116,19 @@ func (p *pass) patchClaim(ctx context.Context, name string, change func(*corev1.
 	return nil
 }
 
-func (p *pass) notExpandable(step model.GrowClaim, err error) v1.Wait {
+func (p *pass) notExpandable(step model.GrowClaim, err error, mayGoSoon []string) v1.Wait {
 	class := "no storage class"
 	if name := p.seen.claims[step.Name].Spec.StorageClassName; name != nil && *name != "" {
 		class = "storage class " + *name
 	}
-	return v1.Wait{
+	wait := v1.Wait{
 		Reason:  v1.ReasonVolumeNotExpandable,
 		Message: fmt.Sprintf("claim %s, of %s, cannot grow to %s: %v", step.Name, class, resource.NewQuantity(step.Bytes, resource.BinarySI), err),
-		Remedy:  "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes",
 	}
+	if !slices.Contains(mayGoSoon, step.Name) {
+		wait.Remedy = "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes"
+	}
+	return wait
 }
 
 // recallUUID reads the cluster's UUID from its claims when the Elasticsearch has lost its status, as after a

@@ -144,7 +144,7 @@ func (p *pass) run(ctx context.Context) (again time.Duration, err error) {
 	if err != nil {
 		return 0, err
 	}
-	p.noteFailures(ctx, outcome.Failures)
+	p.noteFailures(ctx, &outcome)
 	p.reconcileSupportingObjects(ctx)
 	if err := p.report(ctx, &outcome); err != nil {
 		return 0, err

@@ -4,8 +4,11 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
+	"github.com/shardwright/shardwright/internal/plan"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/plantest"
 	"github.com/shardwright/shardwright/internal/spec/desired"
@@ -74,4 +77,11 @@ func TestASetWithScalingHasTheNodesThatItsDataNeeds(t *testing.T) {
 	nodes.Is("use has fallen just after the data needed a node", decided(needed(14*time.Minute)), 3)
 	nodes.Is("it is still low a quarter of an hour later", decided(needed(15*time.Minute)), 2)
 	nodes.Is("a node that is down counts as full as the others", decided(growing(10*gi, 60, scaled).Crash("d-2").WantSize("d", 2)), 3)
+}
+
+func TestAVolumeThatIsToBeReplacedGrowsWhileOtherWorkGoesOn(t *testing.T) {
+	f := growing(gi, 94, desired.AutoGrow{AtPercent: 75, MaxBytes: 100 * gi}).Pending("m-2").
+		EditClaim("d-0", func(c *model.Claim) { c.ReplacementRequested = true })
+	NewWithT(t).Expect(plan.Next(&f.Observation)).To(And(HaveField("MayGoSoon", ConsistOf(HaveSuffix("d-0"))),
+		HaveField("Steps", ContainElement(And(BeAssignableToTypeOf(model.GrowClaim{}), HaveField("Name", HaveSuffix("d-0")))))))
 }

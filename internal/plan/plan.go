@@ -51,6 +51,7 @@ func Next(o *model.Observation) Plan {
 			phase.AutoGrow(tx)           // before ChangeVolumes and ScaleUp, which carry out what it decides
 			phase.ChangeVolumes(tx)      // before ScaleUp, so that new nodes get the new claim templates
 			phase.ChooseReplacements(tx) // before ScaleUp, because a replacement can need one more node
+			phase.GrowMeanwhile(tx)      // after ChooseReplacements, because a node that is being drained needs no more room
 			missing := phase.ScaleUp(tx) // before ScaleDown, so that new nodes arrive before old ones leave
 			phase.ScaleDown(tx, missing) // before Restart, so that a leave gets the lock first
 			phase.Replace(tx, missing)   // before Restart, because only an urgent replacement is open beside a roll
@@ -65,11 +66,6 @@ func Next(o *model.Observation) Plan {
 	// All that remains follows from the ledger: first the writes, and then what users are told.
 	derived := derive.From(c)
 	phase.ResetDemotions(tx, derived.Steps) // the one exception: clearing voting exclusions undoes demotions
-	// This decides nothing, and comes last because it is only for a plan that has found nothing else to do.
-	if short := phase.ShortOfRoomMeanwhile(c); len(short) > 0 && c.Desired.AllowsChanges() &&
-		!explain.WorkUnderWay(c, tx.Holds(), slices.Concat(tx.Steps(), derived.Steps)) {
-		phase.GrowMeanwhile(tx, short)
-	}
 	steps := slices.Concat(tx.Steps(), derived.Steps)
 	return newPlan(tx, steps, explain.Cluster(c, slices.Concat(tx.Holds(), derived.Holds), steps))
 }
@@ -87,6 +83,8 @@ type Plan struct {
 	Upkeep bool
 	// Waits is what keeps the cluster from its spec, the most serious first.
 	Waits []explain.Wait
+	// MayGoSoon names the claims that work which is under way may delete. If one cannot grow, no person is called yet.
+	MayGoSoon []string
 	// Notices announce decisions, once each.
 	Notices  []model.Notice
 	Progress v1.Progress
@@ -97,7 +95,7 @@ type Plan struct {
 
 func newPlan(tx *model.Tx, steps []model.Step, report explain.Report) Plan {
 	p := Plan{ClusterUUID: tx.Cluster().UUID(), Steps: steps, Waits: report.Waits, Notices: tx.Notices(), Progress: report.Progress,
-		Rollout: report.Rollout, onSchedule: report.OnSchedule}
+		Rollout: report.Rollout, MayGoSoon: report.MayGoSoon, onSchedule: report.OnSchedule}
 	p.Ledger, p.Decided = tx.Ledger()
 	if len(p.Waits) == 0 && p.Acts() {
 		p.Upkeep = !p.Decided && !slices.ContainsFunc(steps, changesCluster)

@@ -20,7 +20,7 @@ var claimRemedies = []remedy{
 		"To give that cluster up and bootstrap an empty one, set the annotation " +
 		v1.AnnotationNewCluster + "=unknown", connectOrGiveUp},
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
-	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation " +
+	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
 	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. If it was a master, set the annotation " + v1.AnnotationAdoptVolumes + "=true. " +
 		"If it was not, give the node set the roles that it had", deleteUnlessJoined},

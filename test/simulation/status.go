@@ -24,7 +24,7 @@ func (s *status) stalls() []v1.Wait {
 
 // finish ends a pass as the controller does: it reports the waits, and asks for the next pass.
 func (p *pass) finish(outcome *orchestrate.Outcome) {
-	own, conflicted := waitsOfFailures(outcome.Failures)
+	own, conflicted := waitsOfFailures(outcome)
 	if p.status.timers == nil {
 		p.status.timers = &explain.Timers{}
 	}
@@ -47,8 +47,8 @@ func (p *pass) finish(outcome *orchestrate.Outcome) {
 }
 
 // waitsOfFailures stands in for the controller's reading of the writes that failed.
-func waitsOfFailures(failures []orchestrate.Failure) (waits []explain.Wait, conflicted bool) {
-	for _, f := range failures {
+func waitsOfFailures(outcome *orchestrate.Outcome) (waits []explain.Wait, conflicted bool) {
+	for _, f := range outcome.Failures {
 		wait := v1.Wait{Reason: v1.ReasonWriteFailed, Message: f.Err.Error()}
 		grow, growing := f.Step.(model.GrowClaim)
 		switch _, flushing := f.Step.(model.Flush); {
@@ -58,9 +58,9 @@ func waitsOfFailures(failures []orchestrate.Failure) (waits []explain.Wait, conf
 			conflicted = true
 			continue
 		case growing && errors.Is(f.Err, errRefused):
-			wait = v1.Wait{
-				Reason: v1.ReasonVolumeNotExpandable, Message: "claim " + grow.Name + " cannot grow",
-				Remedy: "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes",
+			wait = v1.Wait{Reason: v1.ReasonVolumeNotExpandable, Message: "claim " + grow.Name + " cannot grow"}
+			if !slices.Contains(outcome.Plan.MayGoSoon, grow.Name) {
+				wait.Remedy = "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes"
 			}
 		case errors.Is(f.Err, errRefused):
 			wait.Remedy = "Lift what makes Elasticsearch refuse it, such as cluster.blocks.read_only or an archived setting"

@@ -19,17 +19,27 @@ func MayTry(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
 	}
-	// A lost node may have been stopped for this very template in an earlier trial, and will never show whether that works.
-	lost := c.Find(func(m *model.Node) bool { return m.Set == n.Set && m.Staying() && m.VolumeLost() && m.TriesTemplate() })
-	if lost != nil && n.Set.Trial().Canary == nil {
-		return model.Wait(v1.ReasonOnTrial, "no running node of node set %q is restarted for the change until %s, whose volume is lost, runs again", n.Set.Name, lost.Name)
+	if hold := noneInDoubt(c, func(m *model.Node) bool { return m.Set == n.Set || (m.Staying() && !m.Set.Superseded()) }); hold != nil {
+		return hold
 	}
-	return noneInDoubt(c, func(m *model.Node) bool { return m.Set == n.Set || (m.Staying() && !m.Set.Superseded()) })
+	// Whatever pod it has now, a node that was stopped for the trial has used up the one batch. A lost node may have
+	// been stopped for this very template in an earlier trial.
+	down := c.Find(func(m *model.Node) bool {
+		return m != n && m.Set == n.Set && m.Staying() && !m.Joined() && (stoppedForTrial(m) || m.VolumeLost())
+	})
+	if down != nil && n.Set.Trial().Canary == nil {
+		return model.Wait(v1.ReasonOnTrial, "no running node of node set %q is restarted for the change until %s is back in the cluster", n.Set.Name, down.Name)
+	}
+	return nil
+}
+
+func stoppedForTrial(n *model.Node) bool {
+	return n.TrialEntry() != nil && n.TrialEntry().WasDown == ""
 }
 
 // MayTryAsRepair lets a node that is down get its set's template on trial. A node of another set that has merely
 // not joined does not hold it for ever, because this one may be the master that it lacks. One whose volume is lost
-// does not hold it at all, because it starts on no template.
+// starts on no template, so it holds only a node that may have been merely evicted.
 func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := TrialNotFailed(c, n.Set); hold != nil {
 		return hold
@@ -38,7 +48,8 @@ func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 		return nil // its disk has been upgraded, so it can start on nothing else
 	}
 	return noneInDoubt(c, func(m *model.Node) bool {
-		return !m.VolumeLost() && (m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n))))
+		ignored := m.VolumeLost() && (!stoppedForTrial(m) || n.HasLastingPodProblem() || c.DownForLong(n))
+		return !ignored && (m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n))))
 	})
 }
 

@@ -20,6 +20,8 @@ func TestATemplateOnTrialGetsOneBatchOfNodesThatAreUp(t *testing.T) {
 	try.Holds("a node fails on it", onTrial().Choose("d-2", "").CannotPull("d-2"), v1.ReasonOnTrial, model.Time, "c-es-d-2")
 	try.Passes("that node fails as it did before", onTrial().Choose("d-2", v1.ReasonImagePullFailed).CannotPull("d-2"))
 	try.Holds("that node fails in a new way", onTrial().Choose("d-2", v1.ReasonUnschedulable).CannotPull("d-2"), v1.ReasonOnTrial, model.Time, "c-es-d-2")
+	try.Holds("the node that was stopped for it is back on the old template, and starting", onTrial().Choose("d-2", "").Stop("d-2"), v1.ReasonOnTrial, model.Time, "c-es-d-2 is back")
+	try.Holds("a node of the set has lost its volume", onTrial().Strand("d-2", true), v1.ReasonOnTrial, model.Time, "c-es-d-2 is back")
 	try.Holds("its canary has failed", onTrial().FailTrial("d"), v1.ReasonTrialFailed, model.Person, "because the canary failed")
 	try.Holds("Kubernetes refuses it", onTrial().Refuse("d"), v1.ReasonPodRefused, model.Person, "quota")
 
@@ -36,6 +38,7 @@ func TestANodeThatIsDownGetsNoTemplateThatIsInDoubt(t *testing.T) {
 	wasDown := func() *plantest.Fixture { return onTrial().Crash("d-0").Choose("d-2", v1.ReasonContainerFailing) }
 	repair.Passes("no node has it yet", onTrial().Crash("d-0"))
 	repair.Holds("a node that was up fails on it", onTrial().Crash("d-0").Choose("d-2", "").CannotPull("d-2"), v1.ReasonOnTrial, model.Time, "c-es-d-2")
+	repair.Holds("it was only evicted, and a node that was up has lost its volume", onTrial().Choose("d-2", "").Strand("d-2", true).Evict("d-0"), v1.ReasonOnTrial, model.Time, "c-es-d-2")
 	repair.Holds("a node that was down is still starting on it", wasDown().Pending("d-2"), v1.ReasonOnTrial, model.Time, "c-es-d-2")
 	repair.Passes("that node has started, and finds no master", wasDown().Replace("d-2").NoMaster())
 	repair.Holds("its canary has failed", onTrial().Crash("d-0").FailTrial("d"), v1.ReasonTrialFailed, model.Person, "has stopped")

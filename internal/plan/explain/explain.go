@@ -26,6 +26,8 @@ type Report struct {
 	Rollout  v1.RolloutStatus
 	// OnSchedule is whether every wait is one that the user has asked for, or follows from one.
 	OnSchedule bool
+	// MayGoSoon names the claims that work which is under way may delete.
+	MayGoSoon []string
 }
 
 // Cluster explains a plan's holds, and adds the waits that no decision accounts for.
@@ -47,7 +49,7 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 		waits = append(waits, deadlock())
 	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return seriousness(b) - seriousness(a) })
-	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all)}
+	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all), MayGoSoon: mayGoSoon(c, now)}
 }
 
 // Halted explains the holds of a plan that could not begin. They need either time or a person.

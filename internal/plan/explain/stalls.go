@@ -38,7 +38,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
-	return situation{WorkUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
+	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
 }
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.

@@ -15,8 +15,8 @@ import (
 // version, or from a master that can join once another has left. Rather than foresee each of these, the operator
 // calls no person for such a hold while any work is under way. All such work ends, or becomes a stall of its own.
 
-// WorkUnderWay reports whether the cluster is about to change without anyone's help.
-func WorkUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
+// workUnderWay reports whether the cluster is about to change without anyone's help.
+func workUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
 	awaitsStatefulSet := func(set *model.Set) bool { return !c.InSync(set) && len(c.NodeSets[set.Name].Holds) == 0 }
 	electing := quorum.NoneElected(c) && !quorum.Masterless(c)
 	return electing || slices.ContainsFunc(steps, movesClusterOn) || slices.ContainsFunc(c.Sets(), awaitsStatefulSet) ||
@@ -68,6 +68,16 @@ func losesVolumesNext(c *model.Cluster, n *model.Node) bool {
 		return c.Desired.AllowsChanges() && check.MayDeleteVolumes(c, n) == nil
 	}
 	return n.Pod == nil || !n.Pod.Terminating
+}
+
+// mayGoSoon names the data claims of the nodes that are to be replaced or to leave again, or may turn out to be lost.
+func mayGoSoon(c *model.Cluster, s situation) (claims []string) {
+	for _, n := range c.Nodes() {
+		if s.busy && n.Claim != nil && (n.ReplacementRequested() || n.Extra() || (c.Desired.ReplaceLostAfter != nil && !n.Running())) {
+			claims = append(claims, n.Claim.Name)
+		}
+	}
+	return claims
 }
 
 // endsByItself reports whether a hold is one for Elasticsearch to finish something.

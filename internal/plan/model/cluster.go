@@ -37,7 +37,7 @@ type Cluster struct {
 	byName  map[string]*Node
 	shards  *shardIndex
 
-	rebuilt, masterReserved bool
+	rebuilt, masterReserved, changeClosed bool
 }
 
 // Read joins an observation with its ledger.

@@ -25,6 +25,9 @@ func (c *Cluster) RoutingFailure() error {
 	return c.ES.RoutingFailure
 }
 
+// ChangeClosed reports whether this plan has closed a change, which an earlier phase may have waited for.
+func (c *Cluster) ChangeClosed() bool { return c.changeClosed }
+
 // InSync reports whether a set's StatefulSet has carried out its grant.
 func (c *Cluster) InSync(s *Set) bool {
 	sts, ok := c.StatefulSets[s.Name]

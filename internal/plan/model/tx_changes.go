@@ -52,7 +52,10 @@ func (tx *Tx) CommitLeave(n *Node, shownEmpty []*Claim) {
 func (tx *Tx) KeepClaims(n *Node) { n.change.EmptyClaims = nil }
 
 // CloseChange ends or cancels a node's join, restart, leave or replacement.
-func (tx *Tx) CloseChange(n *Node) { n.setChanges(nil, n.demotion) }
+func (tx *Tx) CloseChange(n *Node) {
+	tx.cluster.changeClosed = true
+	n.setChanges(nil, n.demotion)
+}
 
 // OpenDemotion records that a master is kept out of voting, because its set is losing the master role.
 func (tx *Tx) OpenDemotion(n *Node) { n.setChanges(n.change, tx.newChange(v1.ChangeDemote, n)) }

@@ -76,7 +76,7 @@ func claimsInUse(tx *model.Tx) ([]*model.Claim, *model.Hold) {
 	for _, claim := range unstamped {
 		if (!identified || !c.Owns(claim)) && overrides.NewCluster != model.UnknownUUID {
 			return nil, model.Wait(v1.ReasonUnknownVolumes, "claim %s exists and may hold data, but lacks the annotations that say which cluster it belongs to", claim.Name).
-				Need(model.Person, "To start on the data in it, ask for the version and the roles that the nodes last had, and set the annotation %s=true. "+
+				Need(model.Person, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation %s=true. "+
 					"If it holds no cluster, delete it or set %s=%s",
 					v1.AnnotationAdoptVolumes, v1.AnnotationNewCluster, model.UnknownUUID)
 		}

@@ -23,7 +23,7 @@ func ChangeVolumes(tx *model.Tx) {
 		outdated, followed := outdatedClaims(c, set), true
 		for _, n := range c.Filter(func(n *model.Node) bool { return n.Set == set && n.Staying() }) {
 			// A node that is to be replaced gets the new templates that way, even where its claims could not follow.
-			replaced := (n.AwaitsNewVolumes() && n.Joined()) || n.ReplacementRequested()
+			replaced := (n.AwaitsNewVolumes() && n.Joined()) || n.ReplacementRequested() || n.VolumeLost()
 			for _, claim := range n.Claims() {
 				switch {
 				case replaced || claim.Terminating:
@@ -51,23 +51,19 @@ func ChangeVolumes(tx *model.Tx) {
 // They are smaller only if they were kept from an earlier node of its name.
 func keepsSize(n *model.Node) bool { return n.Extra() && grownSize(n.Set) == 0 }
 
-// ShortOfRoomMeanwhile lists the nodes whose data volumes are to go, but may be too small until then.
-func ShortOfRoomMeanwhile(c *model.Cluster) []*model.Node {
-	return c.Filter(func(n *model.Node) bool {
+// GrowMeanwhile grows the data volumes that are to go, but may be too small until then.
+func GrowMeanwhile(tx *model.Tx) {
+	c := tx.Cluster()
+	for _, n := range c.Nodes() {
 		toGo := n.Staying() && n.Claim != nil && (n.ReplacementRequested() || keepsSize(n))
-		return toGo && !n.ClaimDeleted() && (!n.AwaitsNewVolumes() || !n.Joined()) && check.MayChangeClaimTemplates(n.Set) == nil &&
-			(grownSize(n.Set) > 0 || (n.Data() && check.ShortOfDisk(c)))
-	})
-}
-
-// GrowMeanwhile grows the data volumes of such nodes. It is for a cluster in which no work is under way. Any work may
-// end with those volumes gone, and one that cannot grow would then have called a person for nothing.
-func GrowMeanwhile(tx *model.Tx, nodes []*model.Node) {
-	for _, n := range nodes {
-		if !n.Set.ClaimOutdated(n.Claim) {
+		if !toGo || n.ClaimDeleted() || n.VolumeLost() || (n.AwaitsNewVolumes() && n.Joined()) || check.MayChangeClaimTemplates(n.Set) != nil {
+			continue
+		}
+		switch grown := grownSize(n.Set); {
+		case !n.Set.ClaimOutdated(n.Claim) && (grown > 0 || (n.Data() && check.ShortOfDisk(c))):
 			growClaim(tx, n.Claim, wantedSize(n.Set, n.Claim))
-		} else if grownSize(n.Set) > 0 && growsWhileOutdated(tx.Cluster(), n.Set) {
-			growClaim(tx, n.Claim, grownSize(n.Set))
+		case grown > 0 && growsWhileOutdated(c, n.Set):
+			growClaim(tx, n.Claim, grown)
 		}
 	}
 }

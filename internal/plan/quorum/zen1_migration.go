@@ -91,7 +91,9 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 		return nil, nil
 	}
 	resizing := c.Find(func(n *model.Node) bool {
-		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || n.Has(v1.ChangeReplace) || (n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
+		// A replacement that has not got past its drain may be waiting for the shards on a disk that starts only on the new version.
+		replacing := n.Has(v1.ChangeReplace) && (!n.ReplacingAt(v1.StageDraining) || !c.FailsAfterAttempt(n))
+		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
 		return nil, model.Wait(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.Set.Name)
