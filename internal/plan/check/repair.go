@@ -33,7 +33,7 @@ func Down(c *model.Cluster, n *model.Node) bool {
 	}
 	// The restart of one of two masters was announced as an outage, and may itself have caused this one.
 	// Its new pod gets time to be seen as a member, because a single request can fail for any reason.
-	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c) && c.ChangeOpenFor(n) >= rejoinTime)
+	return quorum.Masterless(c) || (n.RestartUnderWay() && quorum.FewMasters(c) && min(c.ChangeOpenFor(n), c.Now.Sub(n.Pod.Created)) >= rejoinTime)
 }
 
 // Absent reports whether a pod that is due to be replaced runs without being a member, although it may have been one a

@@ -38,7 +38,7 @@ func MayChooseRestart(c *model.Cluster) *model.Hold {
 func MayRestart(c *model.Cluster, batch []*model.Node) *model.Hold {
 	what := RestartOf(batch)
 	for _, n := range batch {
-		if hold := ClaimNotDeleted(n); hold != nil {
+		if hold := cmp.Or(ClaimNotDeleted(n), takesNoVoteAlong(c, what, n)); hold != nil {
 			return hold
 		}
 	}
@@ -53,6 +53,15 @@ func MayRestart(c *model.Cluster, batch []*model.Node) *model.Hold {
 		return hold
 	}
 	return copiesSurvive(c, what, batch)
+}
+
+// takesNoVoteAlong holds the restart that ends a node's master role while it still votes. Its set got that template
+// only once it was out of voting, but it gets its vote back if the ledger is lost in between.
+func takesNoVoteAlong(c *model.Cluster, what string, n *model.Node) *model.Hold {
+	if n.Roles().Master() && n.NextPodIsNoMaster() && quorum.Of(c).Demotes() && (!n.Demoted() || !quorum.OutOfVoting(c, n)) {
+		return model.Wait(v1.ReasonRoleChange, "%s waits until %s is out of the voting configuration", what, n.Name).About(n.Name)
+	}
+	return nil
 }
 
 // RestartsWithAllMasters reports whether a node is one of at most two masters that change version. If they

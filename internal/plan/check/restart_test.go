@@ -11,6 +11,14 @@ import (
 	"github.com/shardwright/shardwright/internal/plan/settings"
 )
 
+func TestAMasterLosesItsRoleOnlyOnceItHasNoVote(t *testing.T) {
+	restart := plantest.Check(t, func(c *model.Cluster) *model.Hold {
+		return check.MayRestart(c, []*model.Node{plantest.Node(c, "old-0")})
+	})
+	granted := plantest.New("8.19.0", "old=1[master]", "m=2[master]", "d=1[data]").WantRoles("old", "ingest").Grant("old")
+	restart.Holds("the ledger has forgotten its demotion", granted, v1.ReasonRoleChange, model.Time, "out of the voting configuration")
+}
+
 func TestWhenTheNextBatchMayBeChosen(t *testing.T) {
 	refused := func(o *model.Observation) {
 		o.NodeSets["d"] = model.NodeSet{Holds: []model.Hold{{Reason: v1.ReasonPodRefused}}}

@@ -101,6 +101,9 @@ func (n *Node) Master() bool {
 	return n.Roles().Master() || n.Set.Roles().Master() || n.Set.RolesForLostPods().Master()
 }
 
+// NextPodIsNoMaster reports whether the node is master-eligible, and the granted template would take that role away.
+func (n *Node) NextPodIsNoMaster() bool { return n.Master() && !n.Set.Roles().Master() }
+
 // Data reports whether the node is a data node, or would be if its pod were replaced.
 func (n *Node) Data() bool {
 	return n.Roles().Data() || n.Set.Roles().Data() || n.Set.RolesForLostPods().Data()

@@ -24,7 +24,9 @@ func Demote(tx *model.Tx, missing check.Shortfall) {
 			tx.Held(check.DemotionsDone(c, set)) // It has the lock, so it is shown even if something else holds the set's template.
 		}
 	}
-	next := c.Filter(func(n *model.Node) bool { return n.Granted() && n.Set.LosesMasterRole() && !n.Demoted() })
+	next := c.Filter(func(n *model.Node) bool {
+		return n.Granted() && (n.Set.LosesMasterRole() || n.NextPodIsNoMaster()) && !n.Demoted()
+	})
 	if len(next) == 0 || !quorum.Of(c).Demotes() || tx.Held(check.ClusterStateKnown(c, "taking masters out of voting")) {
 		return
 	}
@@ -47,7 +49,7 @@ func restoreDemotions(tx *model.Tx) {
 		return
 	}
 	for _, n := range c.Nodes() {
-		if n.Roles().Master() && !n.Set.Roles().Master() {
+		if n.NextPodIsNoMaster() {
 			tx.OpenDemotion(n)
 		}
 	}
