@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -44,7 +44,7 @@ func (c *Client) routingState(ctx context.Context, elected opinion, copies int) 
 		FilterPath: slices.Concat(headPaths, []string{blockPath(closedBlock)}, routingPaths, snapshotPaths),
 	}
 	state := &routingState{}
-	state.RoutingTable.Indices.limit = c.share.Copies()
+	state.RoutingTable.Indices = newRoutingTable(c.share.Copies())
 	limit := bounds{c.limits.request * time.Duration(1+copies/copiesPerTimeout), mediumAnswer + bytesPerCopy*int64(copies)}
 	err := c.stream(ctx, elected.from, "where the shards are", limit, request, state.decode)
 	if errors.Is(err, errTimeout) {
@@ -59,7 +59,8 @@ func (c *Client) routingState(ctx context.Context, elected opinion, copies int) 
 }
 
 func (s *routingState) decode(answer io.Reader) error {
-	err := json.UnmarshalRead(answer, s)
+	// The decoder would keep every name of an index to look for one that comes twice. The method routing does that for nothing.
+	err := json.UnmarshalRead(answer, s, jsontext.AllowDuplicateNames(true))
 	_, badSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	_, badMeaning := errors.AsType[*json.SemanticError](err)
 	switch {
@@ -75,75 +76,80 @@ func (s *routingState) decode(answer io.Reader) error {
 // any node go, so it is checked against what the health counted.
 func (s *routingState) routing(healthSawShards bool) (*esstate.Routing, error) {
 	table := &s.RoutingTable.Indices
-	if healthSawShards && len(table.byIndex) == 0 {
+	if healthSawShards && len(table.indices) == 0 {
 		return nil, errors.New("lacks the routing table")
 	}
-	routing := &esstate.Routing{Snapshots: s.running(), Shards: slices.Grow([]esstate.Shard(nil), table.copies)}
-	for _, index := range s.blocked(closedBlock) {
-		if len(table.byIndex[index]) == 0 {
-			routing.Unrouted = append(routing.Unrouted, index)
+	slices.SortFunc(table.indices, func(a, b routedIndex) int { return strings.Compare(a.name, b.name) })
+	routing := &esstate.Routing{Snapshots: s.running(), Shards: slices.Grow([]esstate.Shard(nil), len(table.copies))}
+	for _, closed := range s.blocked(closedBlock) {
+		if _, routed := slices.BinarySearchFunc(table.indices, closed, func(i routedIndex, name string) int { return strings.Compare(i.name, name) }); !routed {
+			routing.Unrouted = append(routing.Unrouted, closed)
 		}
 	}
-	names := make([]string, len(table.nodeIDs))
-	for position, id := range table.nodeIDs {
-		names[position] = s.Nodes[id].Name
+	entries := make([]esstate.Shard, len(table.entries))
+	for i := range entries {
+		entries[i] = s.translate(&table.entries[i])
 	}
-	for _, index := range slices.Sorted(maps.Keys(table.byIndex)) {
-		var err error
-		if routing.Shards, err = appendIndex(routing.Shards, index, table.byIndex[index], names); err != nil {
+	for i, index := range table.indices {
+		if index.start == index.end || (i > 0 && index.name == table.indices[i-1].name) {
+			return nil, fmt.Errorf("lacks the routing of index %s, or has it twice", oneLine(index.name))
+		}
+		first := len(routing.Shards)
+		for _, packed := range table.copies[index.start:index.end] {
+			shard := entries[packed.entry]
+			shard.Index, shard.Number = index.name, int(packed.number)
+			routing.Shards = append(routing.Shards, shard)
+		}
+		if err := sortAndCheck(routing.Shards[first:]); err != nil {
 			return nil, err
 		}
 	}
 	return routing, nil
 }
 
-// appendIndex adds the copies of one index by number, with each primary first. names holds the nodes by position.
-func appendIndex(shards []esstate.Shard, index string, copies []packedCopy, names []string) ([]esstate.Shard, error) {
-	if len(copies) == 0 {
-		return nil, fmt.Errorf("lacks the routing of index %s", oneLine(index))
+// translate gives all of a copy but its index and number. What it cannot make sense of stays empty.
+func (s *routingState) translate(entry *shardCopy) esstate.Shard {
+	shard := esstate.Shard{Primary: entry.Primary, State: shardStates[entry.State]}
+	shard.New = shard.Primary && !shard.Active() && entry.neverHeldData()
+	switch shard.State {
+	case esstate.Unassigned:
+		shard.Delayed = entry.UnassignedInfo.Delayed
+	case esstate.Initializing, esstate.Started:
+		shard.Node = s.Nodes[entry.Node].Name
+	case esstate.Relocating:
+		shard.Node, shard.Target = s.Nodes[entry.Node].Name, s.Nodes[entry.RelocatingNode].Name
 	}
-	slices.SortFunc(copies, func(a, b packedCopy) int {
+	return shard
+}
+
+// sortAndCheck puts the copies of one index in the order of their numbers, with each primary first, and requires them to be whole.
+func sortAndCheck(copies []esstate.Shard) error {
+	slices.SortFunc(copies, func(a, b esstate.Shard) int {
 		switch {
-		case a.number != b.number:
-			return cmp.Compare(a.number, b.number)
-		case a.primary == b.primary:
-			return cmp.Compare(names[a.node], names[b.node])
-		case a.primary:
+		case a.Number != b.Number:
+			return cmp.Compare(a.Number, b.Number)
+		case a.Primary == b.Primary:
+			return strings.Compare(a.Node, b.Node)
+		case a.Primary:
 			return -1
 		}
 		return 1
 	})
-	number := -1
-	for _, entry := range copies {
-		if int(entry.number) != number || number < 0 {
-			if number++; int(entry.number) != number || !entry.primary {
-				return nil, fmt.Errorf("lacks the primary of %s", esstate.Shard{Index: index, Number: number})
+	next := 0
+	for i := range copies {
+		shard := &copies[i]
+		if i == 0 || shard.Number != copies[i-1].Number {
+			if shard.Number != next || !shard.Primary {
+				return fmt.Errorf("lacks the primary of %s", esstate.Shard{Index: shard.Index, Number: next})
 			}
+			next++
 		}
-		shard, err := entry.unpack(index, names)
-		if err != nil {
-			return nil, err
+		switch {
+		case shard.State == 0:
+			return fmt.Errorf("has %s in an unknown state", shard)
+		case (shard.State != esstate.Unassigned && shard.Node == "") || (shard.State == esstate.Relocating && shard.Target == ""):
+			return fmt.Errorf("has %s on a node that is not a member", shard)
 		}
-		shards = append(shards, shard)
 	}
-	return shards, nil
-}
-
-func (c packedCopy) unpack(index string, names []string) (esstate.Shard, error) {
-	shard := esstate.Shard{Index: index, Number: int(c.number), Primary: c.primary, State: c.state}
-	shard.New = shard.Primary && !shard.Active() && c.neverHeldData
-	switch c.state {
-	case esstate.Unassigned:
-		shard.Delayed = c.delayed
-	case esstate.Initializing, esstate.Started:
-		shard.Node = names[c.node]
-	case esstate.Relocating:
-		shard.Node, shard.Target = names[c.node], names[c.target]
-	default:
-		return shard, fmt.Errorf("has %s in an unknown state", shard)
-	}
-	if (shard.State != esstate.Unassigned && shard.Node == "") || (shard.State == esstate.Relocating && shard.Target == "") {
-		return shard, fmt.Errorf("has %s on a node that is not a member", shard)
-	}
-	return shard, nil
+	return nil
 }

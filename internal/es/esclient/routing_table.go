@@ -1,9 +1,9 @@
 package esclient
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -56,88 +56,94 @@ func (c *shardCopy) neverHeldData() bool {
 	return false
 }
 
-// packedCopy is a shardCopy in 16 bytes. Its nodes are positions in routingTable.nodeIDs, and its state is zero if it is unknown.
-type packedCopy struct {
-	number, node, target            int32
-	state                           esstate.ShardState
-	primary, neverHeldData, delayed bool
+// packedCopy is one copy, by the number of its shard and its position in routingTable.entries.
+type packedCopy struct{ number, entry int32 }
+
+// routedIndex is an index, with its part of routingTable.copies.
+type routedIndex struct {
+	name       string
+	start, end int32
 }
 
 // routingTable is the object routing_table.indices.
 type routingTable struct {
-	// limit is the most copies that it accepts.
-	limit, copies int
-	byIndex       map[string][]packedCopy
-	nodeIDs       []string
-	positions     map[string]int32
-	// entries and packed are used again for each shard and each index.
-	entries []shardCopy
-	packed  []packedCopy
+	// copies has room for as many as are accepted.
+	copies  []packedCopy
+	indices []routedIndex
+	// entries holds each different entry once, and positions finds one by its text. A node's started primaries all
+	// read the same, so there are few, and most of the table need not be decoded at all.
+	entries   []shardCopy
+	positions map[string]int32
 }
 
 var errGrown = errors.New("the answer lists many more shard copies than the health has just counted")
 
+// newRoutingTable returns a table that accepts so many copies.
+func newRoutingTable(limit int) routingTable {
+	return routingTable{copies: make([]packedCopy, 0, limit), positions: map[string]int32{}}
+}
+
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (t *routingTable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	t.byIndex, t.positions = map[string][]packedCopy{}, map[string]int32{}
-	return eachMember(decoder, func(index string) error {
-		t.packed = t.packed[:0]
-		err := eachMember(decoder, func(field string) error {
-			if field != "shards" {
+	var unquoted []byte
+	return eachMember(decoder, func(name jsontext.Value) (err error) {
+		if unquoted, err = jsontext.AppendUnquote(unquoted[:0], name); err != nil {
+			return err
+		}
+		start := len(t.copies)
+		err = eachMember(decoder, func(field jsontext.Value) error {
+			if string(field) != `"shards"` {
 				return decoder.SkipValue()
 			}
-			return eachMember(decoder, func(number string) error { return t.decodeShard(decoder, number) })
+			return eachMember(decoder, func(number jsontext.Value) error { return t.decodeShard(decoder, number) })
 		})
-		t.byIndex[index] = slices.Clone(t.packed)
+		t.indices = append(t.indices, routedIndex{string(unquoted), int32(start), int32(len(t.copies))})
 		return err
 	})
 }
 
-func (t *routingTable) decodeShard(decoder *jsontext.Decoder, key string) error {
-	number, err := strconv.ParseInt(key, 10, 32)
+func (t *routingTable) decodeShard(decoder *jsontext.Decoder, quoted jsontext.Value) error {
+	number, err := strconv.ParseInt(string(bytes.Trim(quoted, `"`)), 10, 32)
 	if err != nil {
 		return err
 	}
-	if err := json.UnmarshalDecode(decoder, &t.entries); err != nil {
-		return err
-	}
-	if t.copies += len(t.entries); t.copies > t.limit {
-		return errGrown
-	}
-	for i := range t.entries {
-		t.packed = append(t.packed, t.pack(int32(number), &t.entries[i]))
-	}
-	return nil
-}
-
-func (t *routingTable) pack(number int32, entry *shardCopy) packedCopy {
-	return packedCopy{
-		number: number, node: t.position(entry.Node), target: t.position(entry.RelocatingNode), state: shardStates[entry.State],
-		primary: entry.Primary, neverHeldData: entry.neverHeldData(), delayed: entry.UnassignedInfo.Delayed,
-	}
-}
-
-func (t *routingTable) position(id string) int32 {
-	position, known := t.positions[id]
-	if !known {
-		position = int32(len(t.nodeIDs))
-		t.positions[id], t.nodeIDs = position, append(t.nodeIDs, id)
-	}
-	return position
+	return within(decoder, '[', ']', func(text jsontext.Value) error {
+		if len(t.copies) == cap(t.copies) {
+			return errGrown
+		}
+		position, known := t.positions[string(text)]
+		if !known {
+			var entry shardCopy
+			if err := json.Unmarshal(text, &entry); err != nil {
+				return err
+			}
+			position = int32(len(t.entries))
+			t.positions[string(text)], t.entries = position, append(t.entries, entry)
+		}
+		t.copies = append(t.copies, packedCopy{int32(number), position})
+		return nil
+	})
 }
 
 // eachMember reads an object. It calls value with each name, to read the value that follows.
-func eachMember(decoder *jsontext.Decoder, value func(name string) error) error {
-	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
+func eachMember(decoder *jsontext.Decoder, value func(name jsontext.Value) error) error {
+	return within(decoder, '{', '}', value)
+}
+
+// within reads an array or an object, and calls visit with the text of each element or name. That text lasts until the next read.
+func within(decoder *jsontext.Decoder, opening, closing jsontext.Kind, visit func(jsontext.Value) error) error {
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != opening {
 		return cmp.Or(err, errMalformed)
 	}
-	for {
-		name, err := decoder.ReadToken()
-		if err != nil || name.Kind() == '}' {
+	for decoder.PeekKind() != closing {
+		text, err := decoder.ReadValue()
+		if err != nil {
 			return err
 		}
-		if err := value(name.String()); err != nil {
+		if err := visit(text); err != nil {
 			return err
 		}
 	}
+	_, err := decoder.ReadToken()
+	return err
 }

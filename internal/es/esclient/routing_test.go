@@ -32,6 +32,7 @@ func TestTheRoutingIsWholeOrMissing(t *testing.T) {
 		"a node that leaves":         {routingPath, `"idD0":{`, `"idX":{"name":"x"},"idD0":{`, "nodes keep joining or leaving"},
 		"no routing table":           {routingPath, "routing_table", "other", "lacks the routing table"},
 		"an index without shards":    {routingPath, `"fresh":{"shards"`, `"fresh":{"other"`, "lacks the routing of index fresh"},
+		"an index twice":             {routingPath, `"fresh":{`, `"logs-2024.01":{`, "index logs-2024.01, or has it twice"},
 		"a shard skipped":            {routingPath, `"1":[`, `"2":[`, "lacks the primary of shard 1 of index logs-2024.01"},
 		"a negative shard":           {routingPath, `"1":[`, `"-1":[`, "lacks the primary of shard 0 of index logs-2024.01"},
 		"no primary":                 {routingPath, `"primary":true,"node":"idD1"`, `"primary":false,"node":"idD1"`, "lacks the primary of shard 0"},

@@ -6,16 +6,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
 const (
-	// Limit is the number of copies in the budget, and so the most that one cluster can have. A copy takes about 90 bytes.
+	// Limit is the number of copies in the budget, and so the most that one cluster can have. A copy takes 80 bytes, and up to 50 more for the name of its index.
 	Limit = 2_200_000
 	// free is how many copies any pass may have besides, so that a small cluster never waits for a large one.
 	free = 2_000
+	// collectFrom is the size from which a share's memory is collected before it is given back. Otherwise the next
+	// routing table would be built beside the remains of the last.
+	collectFrom = 300_000
 	// patience is how long a pass waits for its share. It then does what it can without the routing table.
 	patience = 30 * time.Second
 )
@@ -70,8 +74,11 @@ func (s *Share) Take(copies int) error {
 	return nil
 }
 
-// Release gives the share back.
+// Release gives the share back. Call it once nothing refers to the copies any more.
 func (s *Share) Release() {
+	if s.held >= collectFrom {
+		runtime.GC()
+	}
 	s.budget.copies.Release(int64(s.held))
 	s.held = 0
 }
