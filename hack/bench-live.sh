@@ -13,7 +13,7 @@ for scenario in ${scenarios//,/ }; do
   if [[ $scenario == create ]]; then create=true; else live+=("$scenario"); fi
 done
 for variable in CLUSTERS DATA_NODES COPIES SHARDS_PER_INDEX PASSES ROLL_COPIES ROLL_CLUSTERS INDICES FIELDS \
-  REST_WINDOW WINDOW STAND_FOR RELEASE_LIMIT SCENARIO_TIMEOUT; do
+  REST_WINDOW WINDOW STAND_FOR RELEASE_LIMIT SCENARIO_TIMEOUT PROFILE; do
   [[ -z ${!variable:-} ]] || flags+=("-$(tr 'A-Z_' 'a-z-' <<<"$variable")=${!variable}")
 done
 

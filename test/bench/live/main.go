@@ -22,6 +22,7 @@ type options struct {
 	release, checkout subject
 	auditLog, logs    string
 	elasticsearch     string
+	profile           bool
 
 	clusters, nodes, copies, shardsPerIndex, passes int
 	rollCopies, rollClusters, indices, fields       int
@@ -56,6 +57,7 @@ func main() {
 	flag.StringVar(&o.auditLog, "audit-log", os.Getenv("SANDBOX_AUDIT_LOG"), "the API server's audit log")
 	flag.StringVar(&o.logs, "logs", "bin/bench-live-logs", "the directory for the output of the operators")
 	flag.StringVar(&o.elasticsearch, "elasticsearch", "", "master: the home of a real server, with its JDK")
+	flag.BoolVar(&o.profile, "profile", false, "save profiles of the checkout beside its output, which adds to its figures")
 	flag.IntVar(&o.clusters, "clusters", 1000, "fleet: how many clusters")
 	flag.IntVar(&o.nodes, "data-nodes", 200, "how many data nodes a large cluster has")
 	flag.IntVar(&o.copies, "copies", 200_000, "drain, decide: how many shard copies")

@@ -38,6 +38,14 @@ func (w *world) start(s subject, logName string, args ...string) (*operator, err
 	}
 	o, fail := &operator{metrics: "https://" + address + "/metrics", token: w.token}, w.fail
 	command := append([]string{s.binary, "--webhooks=false", "--metrics-bind-address=" + address}, args...)
+	if w.profile && s == w.checkout {
+		pprof, err := freeAddress()
+		if err != nil {
+			return nil, err
+		}
+		command = append(command, "--pprof-bind-address="+pprof)
+		go o.keepProfiling(pprof, filepath.Join(w.logs, logName))
+	}
 	o.process, err = rig.Start(command, append(env, "KUBECONFIG="+w.kubeconfig), filepath.Join(w.logs, logName+".log"), func(err error) {
 		if !o.stopping.Load() {
 			fail(err)
