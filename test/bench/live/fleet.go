@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 	"slices"
 	"time"
 
@@ -36,10 +37,32 @@ func fleetAtRest(ctx context.Context, w *world) (table, error) {
 	for _, c := range fleet {
 		c.SetIndices(standin.Indices{Copies: 20, ShardsPerIndex: 1})
 	}
-	if result.columns[0], err = w.measureRest(ctx, w.release, fleet, w.window); err == nil {
-		result.columns[1], err = w.measureRest(ctx, w.checkout, fleet, w.restWindow)
+	release, err := w.measureRest(ctx, w.release, fleet, w.window)
+	if err != nil {
+		return result, err
 	}
+	upgradeMB, err := w.upgrade(ctx, fleet)
+	if err != nil {
+		return result, err
+	}
+	checkout, err := w.measureRest(ctx, w.checkout, fleet, w.restWindow)
+	const upgrade = "peak memory while taking the fleet over from the release (MB)"
+	result.columns = [2][]figure{append(release, figure{upgrade, math.NaN()}), append(checkout, figure{upgrade, upgradeMB})}
 	return result, err
+}
+
+// upgrade lets the checkout make the writes that it makes only once, so that they are no part of its cost at rest.
+func (w *world) upgrade(ctx context.Context, fleet []*cluster) (peakMB float64, err error) {
+	o, err := w.start(w.checkout, "fleet-upgrading")
+	if err != nil {
+		return 0, err
+	}
+	defer o.stop()
+	if err := w.awaitRest(ctx, fleet); err != nil {
+		return 0, err
+	}
+	end, err := o.sample()
+	return end.PeakMB, err
 }
 
 func (w *world) measureRest(ctx context.Context, s subject, fleet []*cluster, window time.Duration) ([]figure, error) {
