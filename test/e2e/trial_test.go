@@ -66,7 +66,7 @@ func containsAMistypedSetting(s *harness.Scenario) {
 	s.Apply(paused)
 	s.Await("the pause to name the repair that it holds", func(es *v1.Elasticsearch) bool {
 		return slices.ContainsFunc(es.Status.Waits, func(w v1.Wait) bool {
-			return w.Reason == v1.ReasonPaused && strings.Contains(w.Message, "repair of "+broken) && strings.Contains(w.String(), "kubectl es resume")
+			return w.Reason == v1.ReasonPaused && strings.Contains(w.Message, "from repairing "+broken) && strings.Contains(w.String(), "kubectl es resume")
 		})
 	})
 	s.Expect(previews(s, paused)).To(HaveEach(MatchRegexp(`(?i)restart.*` + broken)))

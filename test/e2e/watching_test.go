@@ -36,7 +36,8 @@ func watchingSeesChanges(s *harness.Scenario, api esstate.API) {
 // closedIndicesAreSeen checks that an index without routing is found from its block, since its metadata is never read.
 func closedIndicesAreSeen(s *harness.Scenario, api esstate.API, version esversion.Version) {
 	const index = "closed"
-	s.Call(http.MethodPut, "/"+index, `{"settings": {"number_of_shards": 1}}`, nil)
+	// From 7.2 an index is red for a moment when it is closed, which the health watcher allows only without a replica.
+	s.Call(http.MethodPut, "/"+index, `{"settings": {"number_of_shards": 1, "number_of_replicas": 0}}`, nil)
 	s.AwaitGreen()
 	s.Call(http.MethodPost, "/"+index+"/_close", "", nil)
 	want := And(HaveField("Routing.Unrouted", BeEmpty()), HaveField("Routing.Shards", ContainElement(HaveField("Index", index))))
