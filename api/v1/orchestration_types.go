@@ -175,6 +175,11 @@ func (r Roles) Data() bool {
 	return slices.ContainsFunc(r, func(role string) bool { return strings.HasPrefix(role, "data") })
 }
 
+// HoldsShards reports whether the node can hold ordinary shards. The frozen tier holds only caches of snapshots.
+func (r Roles) HoldsShards() bool {
+	return slices.ContainsFunc(r, func(role string) bool { return strings.HasPrefix(role, "data") && role != "data_frozen" })
+}
+
 // UsesRepositories reports whether the node reads and writes snapshot repositories.
 func (r Roles) UsesRepositories() bool { return r.Master() || r.Data() }
 

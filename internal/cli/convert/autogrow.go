@@ -23,8 +23,8 @@ func (c *conversion) growSet(path string, set object, roles v1.Roles, storage ob
 	switch {
 	case !bounded:
 		c.note(Dropped, path, "its max is not a size such as 500Gi: give the set %s autoGrow yourself", name)
-	case !roles.Data():
-		c.note(Dropped, path, "the set %s holds no data, so its volumes do not grow by themselves: set their size in its volumeClaimTemplates", name)
+	case !roles.HoldsShards():
+		c.note(Dropped, path, "the set %s holds no data of its own, so its volumes do not grow by themselves: set their size in its volumeClaimTemplates", name)
 	case claim == nil && (ownVolume || set["volumeClaimTemplates"] != nil):
 		c.note(Dropped, path, "the set %s has no claim named %s, and only that one can grow by itself", name, v1.DataVolume)
 	case most.Cmp(size) <= 0:

@@ -10,7 +10,7 @@ import (
 const (
 	autoscalerKind    = "ElasticsearchAutoscaler.autoscaling.k8s.elastic.co"
 	eckAutoscaling    = "elasticsearch.alpha.elastic.co/autoscaling-spec"
-	autoscalingAdvice = "ECK's autoscaling stops. A set with scaling keeps its size until a HorizontalPodAutoscaler or kubectl scale resizes it: see docs/tasks/resizing.md"
+	autoscalingAdvice = "ECK's autoscaling stops. To resize a set with scaling by its load, add a HorizontalPodAutoscaler: see docs/tasks/resizing.md"
 )
 
 // setFields are the fields of a set in ECK.

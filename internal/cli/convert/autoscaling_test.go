@@ -59,6 +59,7 @@ func TestAPolicysStorageBecomesAutoGrow(t *testing.T) {
 		"a claim at the maximum":    {"data", "{min: 10Gi, max: 1Ti}", claim(data, "1Ti"), claim(data, "1Ti"), "no room to grow"},
 		"no claim":                  {"data", "{min: 10Gi, max: 1Ti}", emptyDir, emptyDir, "has no claim named"},
 		"no data":                   {"ingest", "{min: 10Gi, max: 1Ti}", "", "", "holds no data"},
+		"only a cache":              {"data_frozen", "{min: 10Gi, max: 1Ti}", "", "", "holds no data"},
 		"no maximum":                {"data", "{min: 10Gi, max: lots}", "", "", "not a size"},
 		"no range":                  {"data", "1Ti", "", "", "not a range"},
 	} {

@@ -27,9 +27,7 @@ type nodeDisk struct {
 }
 
 // onlyCaches reports whether the node is in the frozen tier alone. Its cache fills the disk on purpose, and no watermark applies.
-func (d nodeDisk) onlyCaches() bool {
-	return !slices.DeleteFunc(slices.Clone(d.Roles), func(role string) bool { return role == "data_frozen" }).Data()
-}
+func (d nodeDisk) onlyCaches() bool { return !d.Roles.HoldsShards() }
 
 // disks returns the disks of the members that are data nodes, or nil if they cannot be read. Only the sizes are
 // remembered, so a watermark that is changed through the API shows at once.

@@ -43,7 +43,7 @@ func excludedFromAllocation(c *model.Cluster) (names []string) {
 			losesRole = n.Set.LosesShards()
 		}
 		// A StatefulSet that lags behind its grant can still make a pod with the data role, or take one away.
-		lagging := wasExcluded && !c.InSync(n.Set) && (!model.HoldsShards(n.Set.Roles()) || !n.Staying())
+		lagging := wasExcluded && !c.InSync(n.Set) && (!n.Set.Roles().HoldsShards() || !n.Staying())
 		if lagging || (n.Data() && (n.Effects().NoShards || losesRole || n.NextPodDropsShards())) {
 			names = append(names, n.Name)
 		}

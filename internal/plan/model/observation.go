@@ -106,7 +106,7 @@ type Pod struct {
 }
 
 // HasEphemeralShards reports whether the pod may hold shards that would go with it.
-func (p Pod) HasEphemeralShards() bool { return p.Ephemeral && HoldsShards(p.Roles) }
+func (p Pod) HasEphemeralShards() bool { return p.Ephemeral && p.Roles.HoldsShards() }
 
 // PDBs is the operator's two PodDisruptionBudgets, which never cover the same pod.
 type PDBs struct {

@@ -86,7 +86,7 @@ func needsFormedCluster(n *model.Node) bool {
 		return true
 	}
 	has, wants := n.Set.Roles(), n.Set.Desired.Template.Roles
-	return has.Master() != wants.Master() || model.HoldsShards(has) != model.HoldsShards(wants)
+	return has.Master() != wants.Master() || has.HoldsShards() != wants.HoldsShards()
 }
 
 // RecoverMasters restarts, with a bootstrap list, masters that cannot elect one of them without it. Nodes

@@ -1,8 +1,6 @@
 package validation
 
 import (
-	"slices"
-
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/spec/schedule"
 )
@@ -22,7 +20,7 @@ func (c *check) autoGrow(s *set, claims []v1.ClaimTemplate) {
 	case *at >= lowWatermarkPercent:
 		c.warn(path.Child("atPercent"), "by default Elasticsearch stops giving a node shards at %d%%, which is before its volume would grow: write a lower number, such as 75", lowWatermarkPercent)
 	}
-	if s.rolesKnown && !slices.DeleteFunc(slices.Clone(s.roles), func(role string) bool { return role == "data_frozen" }).Data() {
+	if s.rolesKnown && !s.roles.HoldsShards() {
 		c.refuse(path, "is only for nodes that hold shards, and this set has no data role, or only data_frozen, whose cache fills any disk: remove it")
 	}
 	i := indexOfClaim(claims, v1.DataVolume)
