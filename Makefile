@@ -68,7 +68,7 @@ e2e: image-archive bin/chart bin/helm ## Run the end-to-end suite. Takes E2E_RUN
 	@hack/e2e.sh
 
 .PHONY: bench
-bench: bin/manager ## Measure the operator as it creates N clusters. See docs/performance.md.
+bench: bin/manager ## Measure the operator as it creates N clusters. See docs/internals/performance.md.
 	@hack/bench.sh
 
 .PHONY: bench-scale

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the last release and the checkout on running clusters, against a stand-in for Elasticsearch,
-# and then as they create clusters. Run by `make bench-live`; docs/performance.md lists the settings.
+# and then as they create clusters. Run by `make bench-live`; docs/internals/performance.md lists the settings.
 set -euo pipefail
 # shellcheck source=hack/lib.sh
 source "$(dirname "$0")/lib.sh"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures an operator, and a peer before it if one is given, each on a fresh control plane with no
 # nodes. With the argument scale, it then measures the operator beside unrelated objects and on ten
-# times the fleet. Run by `make bench` and `make bench-scale`; docs/performance.md lists the settings.
+# times the fleet. Run by `make bench` and `make bench-scale`; docs/internals/performance.md lists the settings.
 set -euo pipefail
 # shellcheck source=hack/lib.sh
 source "$(dirname "$0")/lib.sh"

@@ -78,9 +78,9 @@ type routingTable struct {
 
 var errGrown = errors.New("the answer lists many more shard copies than the health has just counted")
 
-// newRoutingTable returns a table that accepts so many copies.
+// newRoutingTable returns a table that accepts so many copies. An index usually has at least two.
 func newRoutingTable(limit int) routingTable {
-	return routingTable{copies: make([]packedCopy, 0, limit), positions: map[string]int32{}}
+	return routingTable{copies: make([]packedCopy, 0, limit), indices: make([]routedIndex, 0, limit/2), positions: map[string]int32{}}
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.

@@ -2,10 +2,12 @@ package esclient
 
 import (
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/shardwright/shardwright/internal/es/esversion"
@@ -61,12 +63,18 @@ type node struct {
 	replies  map[string]reply
 	mu       sync.Mutex
 	requests []string
+	// open counts its connections.
+	open atomic.Int32
 }
 
 func newNode(t *testing.T, name string, replies map[string]reply) *node {
 	t.Helper()
 	n := &node{replies: replies}
-	n.server = httptest.NewServer(n)
+	n.server = httptest.NewUnstartedServer(n)
+	n.server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		n.open.Add(map[http.ConnState]int32{http.StateNew: 1, http.StateClosed: -1}[state])
+	}
+	n.server.Start()
 	t.Cleanup(n.server.Close)
 	n.Endpoint = Endpoint{Node: name, URL: n.server.URL, Master: strings.HasPrefix(name, "m-"), Version: esversion.Of("7.17.29")}
 	return n

@@ -2,6 +2,7 @@ package esclient
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -90,6 +91,9 @@ func (c *Client) elected(ctx context.Context, query esstate.Query) (elected opin
 	}
 	if elected, err = c.findMaster(ctx); err != nil && ctx.Err() == nil {
 		c.memory.view = rememberedView{}
+	} else if query.Watching {
+		// From now on only one node is asked. In a large fleet, idle connections to the others would take a quarter of the memory.
+		(&http.Client{Transport: c.transport}).CloseIdleConnections()
 	}
 	return elected, "", err
 }

@@ -40,6 +40,13 @@ func TestWatchingAnUnchangedClusterTakesOneRequest(t *testing.T) {
 	g.Expect(client.Flush(t.Context())).To(MatchError(errUnobserved), "nothing is written on the strength of it")
 }
 
+func TestWatchingKeepsAConnectionOnlyToTheElectedMaster(t *testing.T) {
+	g := NewWithT(t)
+	_, master, other := watched(t, asItIs)
+	g.Eventually(other.open.Load).Should(BeZero())
+	g.Eventually(master.open.Load).Should(BeEquivalentTo(1))
+}
+
 func TestWatchingReadsAChangedState(t *testing.T) {
 	g := NewWithT(t)
 	client, master, other := watched(t, asItIs)
