@@ -11,6 +11,8 @@ const (
 	orRevert  = "; or revert the change"
 	addRoom   = "The data nodes that are to take the shard wait for other changes. Add a node set of * with only data roles, and remove it once the cluster is ready"
 	letRoomIn = "Raise spec.updateStrategy.changeBudget.maxSurge, so that the new data nodes can join first"
+
+	explainReplica = "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas"
 )
 
 // shardRemedies are for shards that cannot move, or that have too few copies.
@@ -25,7 +27,9 @@ var shardRemedies = []remedy{
 	{v1.ReasonDrainBlocked, letRoomIn + orRevert, raiseMaxSurge},
 	{v1.ReasonRoleChange, addRoom, addRoomForNow},
 	{v1.ReasonRoleChange, letRoomIn, raiseMaxSurge},
-	{v1.ReasonRoleChange, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas", placeReplica},
+	{v1.ReasonRoleChange, explainReplica, func(w *world, s stall) bool { return placeReplica(w, s, makeDiskRoom) }},
+	{v1.ReasonRoleChange, explainReplica + ". If it needs disk space, add data nodes or delete data, because volumes that are to be replaced are not grown",
+		func(w *world, s stall) bool { return placeReplica(w, s, deleteData) }},
 	{v1.ReasonLastCopy, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0", dropReplicas},
 	{v1.ReasonHealthRed, "Ask GET /_cluster/allocation/explain what keeps a shard unassigned", func(w *world, _ stall) bool { return w.bringBackPrimaries(w.es.shards) }},
 	{v1.ReasonDataAtRisk, "Open or delete the index", openIndices},
@@ -98,11 +102,11 @@ func readmitNodes(w *world, _ stall) bool {
 }
 
 // placeReplica removes what the explanation of a shard shows to be keeping a replica off the nodes.
-func placeReplica(w *world, s stall) bool {
+func placeReplica(w *world, s stall, makeRoom func(*world, stall) bool) bool {
 	meetObjections := func() bool {
 		readmitted := w.refusedBy(s, "filter") && readmitNodes(w, s)
 		unaware := w.refusedBy(s, "awareness") && dropAwareness(w, s)
-		roomier := w.lacksDiskRoom(s) && makeDiskRoom(w, s)
+		roomier := w.lacksDiskRoom(s) && makeRoom(w, s)
 		return fitTier(w, s) || readmitted || unaware || roomier
 	}
 	met := meetObjections()

@@ -51,6 +51,26 @@ func awarenessOff(c *model.Cluster, set *model.Set) *model.Hold {
 	return nil
 }
 
+// awarenessOffForKeptClaim holds a new data node that would start on old shards without an attribute that the other
+// nodes are about to lose, for as long as that may still steer allocation.
+func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *model.Hold {
+	if claim := c.DataClaim(name); !set.Roles().Data() || claim == nil || !claim.Stamped() {
+		return nil
+	}
+	for _, other := range c.Sets() {
+		for _, a := range other.Template().Attributes {
+			switch {
+			case slices.Contains(attributesOf(set.Desired.Template), a.Name):
+			case c.ES == nil:
+				return ClusterStateKnown(c, "adding "+name)
+			case slices.Contains(settings.Recorded(c.ES, settings.OurAwareness), a.Name):
+				return model.Wait(v1.ReasonAwareness, "adding %s waits until awareness of %q is switched off", name, a.Name)
+			}
+		}
+	}
+	return nil
+}
+
 // mayRemoveAttributeUnseen decides whether an attribute may go while there is no master to say if awareness is on.
 // Waiting for a master would never end if the cluster needs the new template to elect one.
 func mayRemoveAttributeUnseen(c *model.Cluster, set *model.Set, attribute string) *model.Hold {

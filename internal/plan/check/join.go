@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
@@ -38,7 +40,7 @@ func MayAdd(c *model.Cluster, set *model.Set) *model.Hold {
 			return hold
 		}
 	}
-	if hold := claimUsable(c, name, set); hold != nil {
+	if hold := cmp.Or(claimUsable(c, name, set), awarenessOffForKeptClaim(c, name, set)); hold != nil {
 		return hold
 	}
 	if set.Roles().Master() {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
 	"github.com/shardwright/shardwright/internal/plan/settings"
@@ -116,7 +117,7 @@ func copiesSurvive(c *model.Cluster, what string, batch []*model.Node) *model.Ho
 		return nil
 	}
 	hold := model.Wait(v1.ReasonLastCopy, "%s would stop the last active copy of %s, on %s", what, s, s.Node)
-	if len(batch) > 1 {
+	if len(batch) > 1 || s.State == esstate.Relocating {
 		return hold
 	}
 	return hold.Need(model.Replica, "Find out with GET /_cluster/allocation/explain why its replica is unassigned, or set the index's number_of_replicas to 0")

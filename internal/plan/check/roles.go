@@ -86,8 +86,12 @@ func setDrained(c *model.Cluster, what string, set *model.Set) *model.Hold {
 	// A node deletes its files of a shard only once every copy has started elsewhere.
 	shards := c.ES.Routing.Shards
 	if i := slices.IndexFunc(shards, func(s esstate.Shard) bool { return s.State != esstate.Started }); i >= 0 {
+		remedy := "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas"
+		if c.Any((*model.Node).VolumesOutdated) {
+			remedy += ". If it needs disk space, add data nodes or delete data, because volumes that are to be replaced are not grown"
+		}
 		return model.Wait(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, shards[i]).About(shards[i].String()).
-			Need(model.AllCopies, "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas")
+			Need(model.AllCopies, "%s", remedy)
 	}
 	return nil
 }

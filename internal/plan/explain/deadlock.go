@@ -31,7 +31,7 @@ func deadlocked(c *model.Cluster, waits []Wait, s situation) bool {
 	reshaped := func(n *model.Node) bool {
 		return n.Granted() && (n.Surplus() || !slices.Equal(n.Set.Roles(), n.Set.Desired.Template.Roles))
 	}
-	return !s.busy && !s.growing && !c.ChangeClosed() && slices.ContainsFunc(waits, func(w Wait) bool { return !w.Stalls() }) && !slices.ContainsFunc(waits, explained) &&
+	return !s.busy && !s.growing && slices.ContainsFunc(waits, func(w Wait) bool { return !w.Stalls() }) && !slices.ContainsFunc(waits, explained) &&
 		c.Desired.AllowsChanges() && c.RoutingKnown() && !shardsMoving(c) && c.Any(reshaped)
 }
 

@@ -48,7 +48,7 @@ func volumeLost(c *model.Cluster, n *model.Node) *model.Hold {
 		return hold
 	}
 	need := model.Person
-	if n.Surplus() || n.ReplacementRequested() || c.Desired.ReplaceLostAfter != nil {
+	if n.Surplus() || n.Extra() || n.ReplacementRequested() || c.Desired.ReplaceLostAfter != nil {
 		need = model.OtherWork // It may yet leave or be replaced, once the other nodes are back.
 	}
 	return hold.Need(need, "Bring the volume back if you can%s", orReplace(c, n))

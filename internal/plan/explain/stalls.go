@@ -101,7 +101,7 @@ func mayBeOvertaken(c *model.Cluster, hold model.Hold) bool {
 		return true
 	case v1.ReasonUpgradeBlocked:
 		return c.HighestVersion().Less(c.Desired.Version) && c.Any(func(n *model.Node) bool {
-			return n.Pod != nil && n.Pod.Version.Less(c.HighestVersion())
+			return n.Pod != nil && (n.Pod.Version.Less(c.HighestVersion()) || (!n.Staying() && c.HighestVersion().Less(n.Pod.Version)))
 		})
 	case v1.ReasonUnschedulable, v1.ReasonImagePullFailed, v1.ReasonContainerFailing, v1.ReasonPodNotReady, v1.ReasonDiskUpgraded, v1.ReasonNodeStarting:
 		n := c.Node(hold.Subject)

@@ -19,7 +19,7 @@ import (
 func workUnderWay(c *model.Cluster, holds []model.Hold, steps []model.Step) bool {
 	awaitsStatefulSet := func(set *model.Set) bool { return !c.InSync(set) && len(c.NodeSets[set.Name].Holds) == 0 }
 	electing := quorum.NoneElected(c) && !quorum.Masterless(c)
-	return electing || slices.ContainsFunc(steps, movesClusterOn) || slices.ContainsFunc(c.Sets(), awaitsStatefulSet) ||
+	return electing || c.ChangeClosed() || slices.ContainsFunc(steps, movesClusterOn) || slices.ContainsFunc(c.Sets(), awaitsStatefulSet) ||
 		c.Any(func(n *model.Node) bool { return nodeOnItsWay(c, n) }) ||
 		slices.ContainsFunc(holds, func(h model.Hold) bool { return endsByItself(c, h) }) || allocationPending(c)
 }

@@ -24,8 +24,11 @@ func (tx *Tx) OpenRestart(n *Node) {
 	n.setChanges(change, n.demotion)
 }
 
-// OpenLeave records that a node is to be drained and removed.
+// OpenLeave records that a node is to be drained and removed. That ends any other change of the node.
 func (tx *Tx) OpenLeave(n *Node) {
+	if n.change != nil {
+		tx.CloseChange(n)
+	}
 	change := tx.newChange(v1.ChangeLeave, n)
 	change.Stage = v1.StageDraining
 	n.setChanges(change, n.demotion)

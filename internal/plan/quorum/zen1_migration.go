@@ -90,10 +90,12 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 	if c.UpgradeBegun() && (c.Any(needsRepair) || Masterless(c)) {
 		return nil, nil
 	}
+	// No master is added while another cannot join, as is so for one whose disk starts only on the new version.
+	mayGrow := !c.Any(func(n *model.Node) bool { return n.Master() && c.FailsAfterAttempt(n) })
 	resizing := c.Find(func(n *model.Node) bool {
 		// A replacement that has not got past its drain may be waiting for the shards on a disk that starts only on the new version.
 		replacing := n.Has(v1.ChangeReplace) && (!n.ReplacingAt(v1.StageDraining) || !c.FailsAfterAttempt(n))
-		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
+		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
 		return nil, model.Wait(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.Set.Name)
