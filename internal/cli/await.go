@@ -87,7 +87,7 @@ type runScreen struct {
 	open bool
 }
 
-var unseen = v1.Wait{Reason: string(v1.RunPending), Message: "the operator has not seen it yet. If this lasts, check that the operator is running"}
+var unseen = v1.Wait{Reason: string(v1.RunPending), Message: "waiting for the operator to begin. If this lasts, check that the operator is running"}
 
 func (s *runScreen) show(view *runView) error {
 	waits := view.Status.Waits

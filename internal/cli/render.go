@@ -198,7 +198,7 @@ func renderProgress(p *page, progress *v1.Progress) {
 	if progress == nil || progress.TotalNodes <= 0 {
 		return
 	}
-	p.line("\n%s %d of %d nodes settled", p.bar(float64(progress.SettledNodes)/float64(progress.TotalNodes)), progress.SettledNodes, progress.TotalNodes)
+	p.line("\n%s %d of %d nodes are as the spec wants", p.bar(float64(progress.SettledNodes)/float64(progress.TotalNodes)), progress.SettledNodes, progress.TotalNodes)
 	if progress.ShardsLeft > 0 {
 		p.line("Shards left to drain: %d (%s)", progress.ShardsLeft, size(progress.BytesLeft))
 	}

@@ -77,7 +77,7 @@ func TestSnapshotShowsItsWaitsAndProgressUntilItSucceeds(t *testing.T) {
 	g.Expect(next()).To(Equal("Created the ElasticsearchSnapshot now."))
 	g.Expect(reread(t, snapshot).Spec).To(Equal(v1.ElasticsearchSnapshotSpec{
 		ClusterRef: v1.ClusterRef{Name: "logs"}, Repository: "shared", Indices: []string{"orders", "logs-*"}}))
-	g.Expect(next()).To(ContainSubstring("the operator has not seen it yet"))
+	g.Expect(next()).To(ContainSubstring("waiting for the operator to begin"))
 	setStatus(t, snapshot, v1.RunStatus{Phase: v1.RunPending}, v1.Wait{Reason: v1.ReasonRestarting, Message: "waiting for \x1b[2Jlogs-es-hot-1 to stop"})
 	g.Expect(next()).To(Equal("  Restarting: waiting for  [2Jlogs-es-hot-1 to stop"))
 	setStatus(t, snapshot, v1.RunStatus{Phase: v1.RunRunning, Progress: &v1.CopyProgress{DoneShards: 2, TotalShards: 4, DoneBytes: 1 << 30, TotalBytes: 2 << 30}})

@@ -61,7 +61,7 @@ ATTRIBUTE   VALUE   NODES   MASTERS
 zone        a       2       1
 zone        b       1       0
 
-[###############...............] 2 of 4 nodes settled
+[###############...............] 2 of 4 nodes are as the spec wants
 Shards left to drain: 7 (1.5 GiB)
 
 Waiting for:

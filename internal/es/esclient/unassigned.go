@@ -152,6 +152,8 @@ func (e unassignedExplanation) unplaced() *esstate.Unplaced {
 	switch e.CanAllocate {
 	case "allocation_delayed":
 		why.Explanation = "it waits for its node to return" // Elasticsearch's own words count down the seconds.
+	case "yes":
+		why.Explanation = "Elasticsearch has found a node for it, and is about to start it there"
 	case esstate.NoValidCopy:
 		why.Obstacle = esstate.NoValidCopy
 	case "no":

@@ -52,6 +52,7 @@ func TestWhyAShardIsUnassigned(t *testing.T) {
 		"its primary starts":    {unassignedReplica("no", "replica_after_primary_active", "not yet"), "", "not yet"},
 		"its node has left":     {unassignedReplica("allocation_delayed", "", ""), "", "it waits for its node to return"},
 		"throttled":             {unassignedReplica("throttled", "", ""), "", "in short, 59.8s"},
+		"about to start":        {unassignedReplica("yes", "", ""), "", "Elasticsearch has found a node for it, and is about to start it there"},
 		"assigned meanwhile":    {answer: ok(`{"index":"logs-2024.01","current_state":"started"}`)},
 		"a failure":             {answer: reply{500, `{}`}},
 	} {
