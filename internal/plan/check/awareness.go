@@ -35,40 +35,51 @@ func awarenessOff(c *model.Cluster, set *model.Set) *model.Hold {
 	if !set.Roles().Data() || !set.Desired.Template.Roles.Data() {
 		return nil
 	}
-	for _, attribute := range settings.Without(attributesOf(set.Template()), attributesOf(set.Desired.Template)) {
-		switch {
-		case c.ES == nil:
+	for _, attribute := range attributesToGo(set) {
+		if c.ES == nil {
 			return mayRemoveAttributeUnseen(c, set, attribute)
-		case !slices.Contains(settings.InForce(c.ES, settings.Awareness), attribute):
-			continue
 		}
-		hold := model.Wait(v1.ReasonAwareness, "node set %q keeps the attribute %q until awareness of it is switched off", set.Name, attribute)
-		if !slices.Contains(settings.Recorded(c.ES, settings.OurAwareness), attribute) {
-			return hold.Need(model.Person, "Remove it from the cluster setting %s, where the operator did not put it", settings.Awareness)
+		if steers(c, attribute) {
+			return untilSwitchedOff(c, attribute, model.Wait(v1.ReasonAwareness, "node set %q keeps the attribute %q until awareness of it is switched off", set.Name, attribute))
 		}
-		return hold
 	}
 	return nil
 }
 
-// awarenessOffForKeptClaim holds a new data node that would start on old shards without an attribute that the other
-// nodes are about to lose, for as long as that may still steer allocation.
+// awarenessOffForKeptClaim holds a new data node that would start on old shards without an attribute of the other
+// nodes, while that steers allocation. Without an answer it waits only for an attribute that a set is about to lose,
+// because the answer may be waiting for this very node.
 func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *model.Hold {
-	if claim := c.DataClaim(name); !set.Roles().Data() || claim == nil || !claim.Stamped() {
+	if claim := c.DataClaim(name); !set.Roles().Data() || !set.HasDataClaims() || claim == nil || !claim.Stamped() {
 		return nil
 	}
 	for _, other := range c.Sets() {
-		for _, a := range other.Template().Attributes {
+		for _, attribute := range settings.Without(attributesOf(other.Template()), attributesOf(set.Desired.Template)) {
 			switch {
-			case slices.Contains(attributesOf(set.Desired.Template), a.Name):
-			case c.ES == nil:
+			case c.ES == nil && other.Desired != nil && slices.Contains(attributesToGo(other), attribute):
 				return ClusterStateKnown(c, "adding "+name)
-			case slices.Contains(settings.Recorded(c.ES, settings.OurAwareness), a.Name):
-				return model.Wait(v1.ReasonAwareness, "adding %s waits until awareness of %q is switched off", name, a.Name)
+			case c.ES != nil && steers(c, attribute):
+				return untilSwitchedOff(c, attribute, model.Wait(v1.ReasonAwareness, "adding %s waits until awareness of %q is switched off", name, attribute))
 			}
 		}
 	}
 	return nil
+}
+
+func attributesToGo(set *model.Set) []string {
+	return settings.Without(attributesOf(set.Template()), attributesOf(set.Desired.Template))
+}
+
+func steers(c *model.Cluster, attribute string) bool {
+	return slices.Contains(settings.InForce(c.ES, settings.Awareness), attribute)
+}
+
+// untilSwitchedOff makes a hold need a person if the awareness that it waits for is an administrator's own.
+func untilSwitchedOff(c *model.Cluster, attribute string, hold *model.Hold) *model.Hold {
+	if slices.Contains(settings.Recorded(c.ES, settings.OurAwareness), attribute) {
+		return hold
+	}
+	return hold.Need(model.Person, "Remove it from the cluster setting %s, where the operator did not put it", settings.Awareness)
 }
 
 // mayRemoveAttributeUnseen decides whether an attribute may go while there is no master to say if awareness is on.

@@ -56,3 +56,15 @@ func TestRemovingAnAttributeDoesNotKeepMastersFromAnElection(t *testing.T) {
 	forgotten := zoned().WantAttributes("d").NoMasterFor(time.Hour).Edit(func(o *model.Observation) { o.ClusterUUID = "" })
 	ofSet(t, "d", firstTemplateHold).Holds("a cluster that has formed has lost its status", forgotten, v1.ReasonUnreachable, model.Time, "removing the attribute zone")
 }
+
+func TestANodeReturnsToItsShardsOnlyWithTheAttributesThatSteer(t *testing.T) {
+	returning := func() *plantest.Fixture { return zoned().WantNewSet("w=1[data]").AddClaim("w-0") }
+	add := ofSet(t, "w", check.MayAdd)
+	add.Passes("the other nodes' attribute steers nothing", returning())
+	add.Passes("nobody answers, and no set is losing an attribute", returning().Unreachable())
+	add.Passes("it has no old claim", zoned().WantNewSet("w=1[data]").Aware("zone"))
+	add.Passes("it has the attribute too", returning().WantAttributes("w", "zone").Grant("w").Aware("zone"))
+	add.Holds("the operator's awareness is still on", returning().WantAttributes("d").Aware("zone"), v1.ReasonAwareness, model.Time, `awareness of "zone" is switched off`)
+	add.Holds("an administrator has switched awareness on", returning().Setting(settings.Awareness, "zone"), v1.ReasonAwareness, model.Person, "adding c-es-w-0")
+	add.Holds("nobody says whether awareness is off yet", returning().WantAttributes("d").Unreachable(), v1.ReasonUnreachable, model.Time, "adding c-es-w-0")
+}
