@@ -1,6 +1,10 @@
 package simulation
 
-import "slices"
+import (
+	"slices"
+
+	v1 "github.com/shardwright/shardwright/api/v1"
+)
 
 // This file has what goes wrong with volumes and hosts, and what users ask for about single nodes.
 
@@ -85,7 +89,7 @@ func (e *elastic) outlives(p *pod) bool {
 	}
 	others := slices.DeleteFunc(slices.Clone(e.members), func(m *process) bool {
 		c := e.kube.claim(m.name)
-		return !m.master || m.dead || m.disk == p.disk || c == nil || c.Terminating || e.monitor.isLeaving(m)
+		return !m.master || m.dead || m.disk == p.disk || c == nil || c.Terminating || e.monitor.isLeaving(m) || e.kube.takenOutOfGrant(m.name)
 	})
 	if discovery := only(e.kube.discovery.live()); e.zen1 {
 		return discovery != nil && len(others) >= max(2, e.number(settingMinimum), int(discovery.MinimumMasters))
@@ -99,4 +103,10 @@ func (e *elastic) loseByBadLuck(d *disk) {
 	for _, s := range e.shards {
 		s.doomed = s.doomed || s.lost()
 	}
+}
+
+// takenOutOfGrant reports whether a node's leave is committed, even if it has been started again since.
+func (k *kube) takenOutOfGrant(node string) bool {
+	o := k.object()
+	return o != nil && o.ledger != nil && slices.ContainsFunc(o.ledger.Changes, func(c v1.Change) bool { return c.Node == node && c.Stage == v1.StageCommitted })
 }

@@ -20,7 +20,7 @@ func InWindow(c *model.Cluster) *model.Hold {
 func MayBeginUpgrade(c *model.Cluster) *model.Hold {
 	if !c.Formed() || !c.HighestVersion().Less(c.Desired.Version) || len(c.Desired.Windows) == 0 ||
 		c.Any(func(n *model.Node) bool {
-			return n.Granted() && IsRepair(c, n) && (n.HasLastingPodProblem() || c.DownForLong(n))
+			return n.Granted() && IsRepair(c, n) && (n.HasLastingPodProblem() || c.DownForLong(n) || !c.Any((*model.Node).Running))
 		}) {
 		return nil
 	}
