@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -131,7 +132,9 @@ func (w *world) verdict(known *memo[verdictKey, field.ErrorList], key verdictKey
 // refusals is the webhook's verdict on an edit.
 func (w *world) refusals(old *object, next *resolved) field.ErrorList {
 	key := verdictKey{next.outline, old.statusKey(next.desired)}
-	errs := w.verdict(&admissions, key, func() field.ErrorList {
+	// A version that is refused as an edit may be admitted once it is stored.
+	admission := verdictKey{key.spec, key.status + strconv.FormatBool(old.manifest.Spec.Version == next.manifest.Spec.Version)}
+	errs := w.verdict(&admissions, admission, func() field.ErrorList {
 		errs, _ := validation.ValidateUpdate(old.withStatus(old.manifest), old.withStatus(next.manifest), validationOptions)
 		return errs
 	})

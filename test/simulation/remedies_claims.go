@@ -6,6 +6,9 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
 
+const restoreOrGiveUp = "Read the masters' logs for what keeps them from electing one, and restore their volumes if those were lost. " +
+	"To give that cluster up and bootstrap an empty one, set the annotation " + v1.AnnotationNewCluster + "="
+
 // claimRemedies are for claims that cannot grow, or that have outlived their nodes or their ledger.
 var claimRemedies = []remedy{
 	{v1.ReasonVolumeNotExpandable, "Set allowVolumeExpansion on the class; or revert the size or remove autoGrow; or name another storage class along with the size, to move the data to larger volumes", allowExpansion},
@@ -16,9 +19,8 @@ var claimRemedies = []remedy{
 	{v1.ReasonVolumesDisagree, "Put the set back, with any count, and remove it once the cluster runs; or delete its claims", describeClaim},
 	{v1.ReasonVolumesDisagree, "Put the roles back, and change them once the cluster runs", putRolesBack},
 	{v1.ReasonVolumesDisagree, "Put the set back in the spec, and remove it once the cluster is ready", describePods},
-	{v1.ReasonMasterStorageLost, "Read the masters' logs for what keeps them from electing one, and restore their volumes if those were lost. " +
-		"To give that cluster up and bootstrap an empty one, set the annotation " +
-		v1.AnnotationNewCluster + "=unknown", connectOrGiveUp},
+	{v1.ReasonMasterStorageLost, restoreOrGiveUp + "unknown", connectOrGiveUp},
+	{v1.ReasonMasterStorageLost, restoreOrGiveUp + "*", endIsolationOfMasters}, // A cluster that is known to have formed is never given up.
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},

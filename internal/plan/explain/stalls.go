@@ -25,8 +25,8 @@ type situation struct {
 	heldElsewhere bool
 	// soaking is whether a canary is being watched, after which more pods get their new template by themselves.
 	soaking bool
-	// growing is whether some volume is.
-	growing bool
+	// growing is whether some volume is, and editing whether some claim is being changed in another way.
+	growing, editing bool
 }
 
 func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situation {
@@ -38,7 +38,11 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
-	return situation{workUnderWay(c, holds, steps), slices.ContainsFunc(holds, lasts), slices.ContainsFunc(holds, soaks), volumesGrowing(c, steps)}
+	edits := func(step model.Step) bool { _, ok := step.(model.EditClaim); return ok }
+	return situation{
+		busy: workUnderWay(c, holds, steps), heldElsewhere: slices.ContainsFunc(holds, lasts), soaking: slices.ContainsFunc(holds, soaks),
+		growing: volumesGrowing(c, steps), editing: slices.ContainsFunc(steps, edits),
+	}
 }
 
 // mayBringRoom reports whether a shard that has no place may get one without a remedy of its own.
@@ -87,10 +91,10 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	return waitOf(hold, stalls)
 }
 
-// awaitsClaimTemplates reports whether a hold is about a pod whose set gets new claim templates once its volumes have grown.
+// awaitsClaimTemplates reports whether a hold is about a pod whose set gets new claim templates once its claims have followed them.
 func awaitsClaimTemplates(c *model.Cluster, hold model.Hold, s situation) bool {
 	n := c.Node(hold.Subject)
-	return s.growing && hold.Reason == v1.ReasonUnschedulable && n != nil && n.Set.Desired != nil && !n.Set.HasDesiredClaims()
+	return (s.growing || s.editing) && hold.Reason == v1.ReasonUnschedulable && n != nil && n.Set.Desired != nil && !n.Set.HasDesiredClaims()
 }
 
 // mayBeOvertaken reports whether a hold that needs a person is about something that the operator's own work

@@ -38,7 +38,7 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 	switch {
 	case n.LockedOut() && c.ES != nil:
 		return n.Outdated() && c.AbsentFor(n) < 2*model.JoinTimeout // Its repair waits for that long.
-	case n.KubernetesSeesProblem() && n.Running() && n.Member == nil && n.Outdated() && !n.OnLastGood():
+	case n.KubernetesSeesProblem() && n.Running() && n.Member == nil && n.Outdated() && (!n.OnLastGood() || c.FailsAfterAttempt(n)):
 		return c.Desired.AllowsChanges() // It is replaced when its container next exits.
 	case losesVolumesNext(c, n), awaitsReplacementAsLost(c, n):
 		return true

@@ -109,8 +109,11 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 }
 
 // BeforeTemplate records a bootstrap list for one or two masters, which will all stop together to leave 6.8.
+// If all have started on the new version already, no pod would read it, so they are left to phase.RecoverMasters.
 func (p zen1) BeforeTemplate(tx *model.Tx, set *model.Set) {
-	if c := p.c; !p.hasVoters() && c.Formed() && set.Roles().Master() && FewMasters(c) && !c.Desired.Version.Zen1() {
+	c := p.c
+	toStart := c.Any(func(n *model.Node) bool { return n.Master() && (!n.Running() || n.Pod.Version.Zen1()) })
+	if toStart && !p.hasVoters() && c.Formed() && set.Roles().Master() && FewMasters(c) && !c.Desired.Version.Zen1() {
 		tx.SetInitialMasters(c.GrantedMasters())
 	}
 }
