@@ -20,7 +20,7 @@ var claimRemedies = []remedy{
 	{v1.ReasonVolumesDisagree, "Put the roles back, and change them once the cluster runs", putRolesBack},
 	{v1.ReasonVolumesDisagree, "Put the set back in the spec, and remove it once the cluster is ready", describePods},
 	{v1.ReasonMasterStorageLost, restoreOrGiveUp + "unknown", connectOrGiveUp},
-	{v1.ReasonMasterStorageLost, restoreOrGiveUp + "*", endIsolationOfMasters}, // A cluster that is known to have formed is never given up.
+	{v1.ReasonMasterStorageLost, restoreOrGiveUp + "*", connectUnstampedMasters},
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
@@ -125,6 +125,14 @@ func adoptVolumes(w *world, _ stall) bool {
 // giveUpUnknownCluster is for one that the operator has never seen. No volume of a known cluster is ever lost here.
 func connectOrGiveUp(w *world, s stall) bool {
 	return endIsolationOfMasters(w, s) || giveUpUnknownCluster(w, s)
+}
+
+// connectUnstampedMasters never gives up a cluster that is known to have formed. The stall is wrong if a master's claim names that cluster.
+func connectUnstampedMasters(w *world, s stall) bool {
+	if slices.ContainsFunc(w.kube.claims.live(), func(c *claim) bool { return c.Stamp.Roles.Master() && !c.Stamp.Retired }) {
+		w.violate(ruleRemediesWork, "the masters' storage is called lost although a claim of theirs is stamped: %v", s.Wait)
+	}
+	return endIsolationOfMasters(w, s)
 }
 
 func giveUpUnknownCluster(w *world, _ stall) bool {

@@ -47,7 +47,7 @@ func awarenessOff(c *model.Cluster, set *model.Set) *model.Hold {
 }
 
 // awarenessOffForKeptClaim holds a new data node that would start on old shards without an attribute of the other
-// nodes, while that steers allocation. Without an answer it waits only for an attribute that a set is about to lose,
+// nodes, while that steers allocation. Without an answer it waits only for an attribute that is about to go,
 // because the answer may be waiting for this very node.
 func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *model.Hold {
 	if claim := c.DataClaim(name); !set.Roles().Data() || !set.HasDataClaims() || claim == nil || !claim.Stamped() {
@@ -56,7 +56,7 @@ func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *mo
 	for _, other := range c.Sets() {
 		for _, attribute := range settings.Without(attributesOf(other.Template()), attributesOf(set.Desired.Template)) {
 			switch {
-			case c.ES == nil && other.Desired != nil && slices.Contains(attributesToGo(other), attribute):
+			case c.ES == nil && (other.Desired == nil || slices.Contains(attributesToGo(other), attribute)):
 				return ClusterStateKnown(c, "adding "+name)
 			case c.ES != nil && steers(c, attribute):
 				return untilSwitchedOff(c, attribute, model.Wait(v1.ReasonAwareness, "adding %s waits until awareness of %q is switched off", name, attribute))

@@ -66,5 +66,6 @@ func TestANodeReturnsToItsShardsOnlyWithTheAttributesThatSteer(t *testing.T) {
 	add.Passes("it has the attribute too", returning().WantAttributes("w", "zone").Grant("w").Aware("zone"))
 	add.Holds("the operator's awareness is still on", returning().WantAttributes("d").Aware("zone"), v1.ReasonAwareness, model.Time, `awareness of "zone" is switched off`)
 	add.Holds("an administrator has switched awareness on", returning().Setting(settings.Awareness, "zone"), v1.ReasonAwareness, model.Person, "adding c-es-w-0")
+	add.Holds("the set that has it is to go, and nobody answers", returning().WantNoSet("d").Unreachable(), v1.ReasonUnreachable, model.Time, "adding c-es-w-0")
 	add.Holds("nobody says whether awareness is off yet", returning().WantAttributes("d").Unreachable(), v1.ReasonUnreachable, model.Time, "adding c-es-w-0")
 }

@@ -19,11 +19,9 @@ func noteReturnToZen1(tx *model.Tx) {
 	}
 }
 
-// RecallFromClaims gives a rebuilt ledger the protocol that the stamps on its data claims show. Masters are upgraded
-// last, so any other node's stamp will do if none of theirs has one.
+// RecallFromClaims gives a rebuilt ledger the protocol that the stamps on its data claims show.
 func RecallFromClaims(tx *model.Tx, claims []*model.Claim) {
-	anyMaster := slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Stamp.Roles.Master() })
-	tx.SetOnZen1(slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Stamp.Version.Zen1() && (c.Stamp.Roles.Master() || !anyMaster) }))
+	tx.SetOnZen1(slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Stamp.Version.Zen1() && c.Stamp.Roles.Master() }))
 }
 
 // RecallFromGrants adds what its grants and the discovery ConfigMap show.
