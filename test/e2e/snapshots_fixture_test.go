@@ -49,9 +49,19 @@ func withVault(version, location string, queue int) v1.ElasticsearchSpec {
 	} else {
 		maps.Copy(config, dataOnly)
 	}
-	spec := harness.Spec(version, harness.Set("a", 1, nil), harness.Set("b", 1, config))
+	spec := harness.Spec(version, harness.Set("a", 1, nil), harness.WithPod(harness.Set("b", 1, config), onAnotherHost))
 	spec.Snapshots.Repositories = []v1.Repository{{Name: vault, Type: "fs", ClaimName: backups, Settings: harness.Config{"location": location}.Raw()}}
 	return spec
+}
+
+// onAnotherHost keeps a pod off the hosts of its cluster's other pods, which the operator's own anti-affinity only prefers.
+func onAnotherHost(pod *corev1.PodSpec) {
+	pod.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+			TopologyKey:   corev1.LabelHostname,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{harness.PodLabel: harness.PodLabelValue}},
+		}},
+	}}
 }
 
 func fillInvoices(s *harness.Scenario) {
