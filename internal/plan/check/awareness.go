@@ -39,7 +39,7 @@ func awarenessOff(c *model.Cluster, set *model.Set) *model.Hold {
 		if c.ES == nil {
 			return mayRemoveAttributeUnseen(c, set, attribute)
 		}
-		if steers(c, attribute) {
+		if Steers(c, attribute) {
 			return untilSwitchedOff(c, attribute, model.Wait(v1.ReasonAwareness, "node set %q keeps the attribute %q until awareness of it is switched off", set.Name, attribute))
 		}
 	}
@@ -56,9 +56,9 @@ func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *mo
 	for _, other := range c.Sets() {
 		for _, attribute := range settings.Without(attributesOf(other.Template()), attributesOf(set.Desired.Template)) {
 			switch {
-			case c.ES == nil && (other.Desired == nil || slices.Contains(attributesToGo(other), attribute)):
+			case c.ES == nil && slices.Contains(attributesToGo(other), attribute):
 				return ClusterStateKnown(c, "adding "+name)
-			case c.ES != nil && steers(c, attribute):
+			case c.ES != nil && Steers(c, attribute):
 				return untilSwitchedOff(c, attribute, model.Wait(v1.ReasonAwareness, "adding %s waits until awareness of %q is switched off", name, attribute))
 			}
 		}
@@ -66,11 +66,16 @@ func awarenessOffForKeptClaim(c *model.Cluster, name string, set *model.Set) *mo
 	return nil
 }
 
+// attributesToGo lists the attributes that a set has and the spec no longer gives it, which is all of them if the set is to go.
 func attributesToGo(set *model.Set) []string {
+	if set.Desired == nil {
+		return attributesOf(set.Template())
+	}
 	return settings.Without(attributesOf(set.Template()), attributesOf(set.Desired.Template))
 }
 
-func steers(c *model.Cluster, attribute string) bool {
+// Steers reports whether awareness of an attribute is switched on, by anyone. It needs an answer from Elasticsearch.
+func Steers(c *model.Cluster, attribute string) bool {
 	return slices.Contains(settings.InForce(c.ES, settings.Awareness), attribute)
 }
 

@@ -31,7 +31,7 @@ func (r *Result) awareness(c *model.Cluster, edit *settings.Edit) {
 func editAwareness(c *model.Cluster, edit *settings.Edit) (holds []model.Hold) {
 	var on []string
 	for _, a := range c.Desired.Awareness {
-		if !slices.Contains(settings.InForce(c.ES, settings.Awareness), a.Name) {
+		if !check.Steers(c, a.Name) {
 			if hold := check.AllReport(c, a.Name); hold != nil {
 				holds = append(holds, *hold)
 				continue

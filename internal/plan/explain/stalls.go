@@ -91,7 +91,7 @@ func judge(c *model.Cluster, hold model.Hold, s situation) Wait {
 	return waitOf(hold, stalls)
 }
 
-// awaitsClaimTemplates reports whether a hold is about a pod whose set gets new claim templates once its claims have followed them.
+// awaitsClaimTemplates reports whether a hold is about a pod whose set gets new claim templates once its claims have been grown or edited.
 func awaitsClaimTemplates(c *model.Cluster, hold model.Hold, s situation) bool {
 	n := c.Node(hold.Subject)
 	return (s.growing || s.editing) && hold.Reason == v1.ReasonUnschedulable && n != nil && n.Set.Desired != nil && !n.Set.HasDesiredClaims()

@@ -90,7 +90,7 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 	if c.UpgradeBegun() && (c.Any(needsRepair) || Masterless(c)) {
 		return nil, nil
 	}
-	// No master is added while another cannot join, as is so for one whose disk starts only on the new version.
+	// A master whose disk starts only on the new version cannot join, and until it does no set gets another master.
 	mayGrow := !c.Any(func(n *model.Node) bool { return n.Master() && c.FailsAfterAttempt(n) })
 	resizing := c.Find(func(n *model.Node) bool {
 		// A replacement that has not got past its drain may be waiting for the shards on a disk that starts only on the new version.
