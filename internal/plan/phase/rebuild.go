@@ -32,11 +32,14 @@ func rebuildLedger(tx *model.Tx) *model.Hold {
 		return hold
 	}
 
+	// Pods outlive a StatefulSet that is being made again, and read the discovery settings whenever their containers start.
+	bootstrapUnderWay := !c.Formed() && c.Bootstrapping() && slices.ContainsFunc(c.Pods, func(pod model.Pod) bool { return !pod.Terminating })
 	switch nothingRuns := len(c.StatefulSets) == 0; {
-	case nothingRuns && (c.GivenUp() || (!c.Formed() && len(claims) == 0)):
+	case nothingRuns && !bootstrapUnderWay && (c.GivenUp() || (!c.Formed() && len(claims) == 0)):
 		tx.SetUUID("")
 		return bootstrap(tx)
 	case !c.Formed() && c.Bootstrapping():
+		restoreDescribedSets(tx)
 		addNewSets(tx)
 		resumeBootstrap(tx)
 	case len(c.GrantedMasters()) == 0:
@@ -106,6 +109,16 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 	}
 	quorum.RecallFromGrants(tx)
 	return nil
+}
+
+// restoreDescribedSets adds, with no nodes, the sets of which only a NodeSet is left. The bootstrap list may name their nodes.
+func restoreDescribedSets(tx *model.Tx) {
+	c := tx.Cluster()
+	for _, name := range slices.Sorted(maps.Keys(c.NodeSets)) {
+		if c.Set(name) == nil {
+			tx.SetSize(tx.RestoreSet(name, c.NodeSets[name].Grant), 0)
+		}
+	}
 }
 
 // runningSizes is the size of each set that has a StatefulSet, or a grant that is on its way to one.
