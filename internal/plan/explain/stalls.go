@@ -35,7 +35,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 			return false // Its set has been corrected, so it is itself only waiting its turn.
 		}
 		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule ||
-			(h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
+			(h.Needs == model.Primary && h.Reason == v1.ReasonDataAtRisk) || (h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
 	soaks := func(h model.Hold) bool { return h.Reason == v1.ReasonSoaking }
 	edits := func(step model.Step) bool { _, ok := step.(model.EditClaim); return ok }
