@@ -127,7 +127,7 @@ func (w *world) rest() {
 			taken = 0
 		case w.queue.due.Equal(due) && w.now.Before(due):
 			w.now = due // The operator has slept through this round, and may not have seen the last change.
-		case taken == len(naps) || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen):
+		case taken == len(naps) || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen && !w.keepsNodesForData()):
 			return
 		default:
 			w.wait(naps[taken])
@@ -135,6 +135,11 @@ func (w *world) rest() {
 		}
 	}
 	w.violate(ruleConverges, "the cluster never comes to rest")
+}
+
+// keepsNodesForData reports whether autoGrow keeps nodes in some set, which it may give up once they have been there for a while.
+func (w *world) keepsNodesForData() bool {
+	return slices.ContainsFunc(w.outcome.Plan.Ledger.Sets, func(g v1.SetGrant) bool { return g.Storage.NeededNodes > 0 })
 }
 
 // checkSettled compares a cluster that the operator calls settled with its spec, and with nothing else,

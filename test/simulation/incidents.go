@@ -94,7 +94,9 @@ func (e *elastic) outlives(p *pod) bool {
 	if discovery := only(e.kube.discovery.live()); e.zen1 {
 		return discovery != nil && len(others) >= max(2, e.number(settingMinimum), int(discovery.MinimumMasters))
 	}
-	return majority(e.committed, others) && majority(e.accepted, others)
+	// The elected master may propose the next voting configuration before it has noticed the loss.
+	next := e.bestConfiguration()
+	return majority(e.committed, others) && majority(e.accepted, others) && (next == nil || majority(next, others))
 }
 
 // loseByBadLuck ends a disk. The shards whose last current copy it had stay red until someone restores or deletes them.

@@ -28,13 +28,14 @@ func (m *monitor) begin(change masterChange) {
 	m.inFlight = append(m.inFlight, change)
 }
 
-// ended reports whether a leave has ended. A join or a restart ends when the node joins.
+// ended reports whether a leave has ended, or a node that was to join as a master no longer can. Otherwise, a join
+// or a restart ends when the node joins.
 func (m *monitor) ended(c masterChange) bool {
-	if c.kind != v1.ChangeLeave {
-		return false
+	p, s := m.kube.pod(c.String()), m.kube.statefulSet(c.set)
+	if c.kind == v1.ChangeJoin {
+		return p != nil && !p.Roles.Master() && s != nil && !s.grant.Template.Roles.Master()
 	}
-	s := m.kube.statefulSet(c.set)
-	return m.kube.pod(c.String()) == nil && (s == nil || s.grant.Size <= c.ordinal)
+	return c.kind == v1.ChangeLeave && p == nil && (s == nil || s.grant.Size <= c.ordinal)
 }
 
 // abandon ends the joins, restarts and replacements of masters that are down and have been told to leave, or to be replaced, instead.

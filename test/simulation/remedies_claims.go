@@ -151,9 +151,10 @@ func vouchForClaim(w *world, s stall) bool {
 				continue
 			}
 			if s.set(c.set) == nil {
-				s.sets = append(s.sets, setSpec{name: c.set, count: 1})
+				s.sets = append(s.sets, setSpec{name: c.set})
 			}
-			s.set(c.set).roles = c.disk.roles
+			set := s.set(c.set)
+			set.roles, set.count = c.disk.roles, max(set.count, 1)
 		}
 		s.goTo(w.kube.highestStamped().String())
 	})
