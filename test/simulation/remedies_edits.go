@@ -27,7 +27,7 @@ var editRemedies = []remedy{
 	{v1.ReasonAwareness, "Put the attribute back in the spec, and remove it once the cluster has a master", keepAttribute},
 	{anyReason, "Put back the nodes that the edit removes and the roles that it changes. Once the cluster is ready, change one node set at a time", oneSetAtATime},
 	{v1.ReasonInvalid, "Nothing is changed until the spec is corrected", correctSpec},
-	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAlone},
+	{anyReason, "If this edit also repairs *, apply the repair alone first", repairAloneOrUpgradeAlone},
 	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
 		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to *", repairAloneOrGoOn},
 	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
@@ -216,6 +216,12 @@ func repairAlone(w *world, s stall) bool {
 		repairs = want.version != p.Version.String()
 	}
 	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.goTo(w.highestVersion()) }) || w.editForNow(w.keepAllSets))
+}
+
+// repairAloneOrUpgradeAlone also knows that the spec's version is the repair of a node whose log says that its disk has that version.
+func repairAloneOrUpgradeAlone(w *world, s stall) bool {
+	p := w.kube.pod(s.blanks[0])
+	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && w.editForNow(w.keepAllSets))
 }
 
 func repairAloneOrGoOn(w *world, s stall) bool {
