@@ -75,7 +75,7 @@ func noneInDoubt(c *model.Cluster, counts func(*model.Node) bool) *model.Hold {
 func leavesDoubt(c *model.Cluster, n *model.Node) bool {
 	wasDown := n.TrialEntry().WasDown
 	switch {
-	case n.Set.Trial().Canary != nil:
+	case n.Set.Trial().Canary != nil, n.Set.Trial().OfVolumes: // the template has given a ready member
 		return false
 	case wasDown == "" || !n.HasGrantedTemplate():
 		return true
