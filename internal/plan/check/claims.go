@@ -88,8 +88,10 @@ func MayChangeClaimTemplates(set *model.Set) *model.Hold {
 // ClaimsAllMade holds claim templates that make claims outdated while the StatefulSet is about to make a claim from the
 // old ones, which would be overlooked.
 func ClaimsAllMade(c *model.Cluster, set *model.Set) *model.Hold {
+	unusedAndDeleted := func(claim *model.Claim) bool { return claim.Terminating && claim.NeverUsed() }
 	n := c.Find(func(n *model.Node) bool {
-		return n.Set == set && n.Granted() && (len(n.Claims()) < len(set.Grant().Claims) || (n.ReplacingAt(v1.StageDeleting) && n.PastWithdrawing() && len(n.OldClaims()) > 0))
+		madeAgain := slices.ContainsFunc(n.Claims(), unusedAndDeleted) || (n.ReplacingAt(v1.StageDeleting) && n.PastWithdrawing() && len(n.OldClaims()) > 0)
+		return n.Set == set && n.Granted() && (len(n.Claims()) < len(set.Grant().Claims) || madeAgain)
 	})
 	if n != nil && len(c.NodeSets[set.Name].Holds) == 0 {
 		return model.Wait(v1.ReasonApplying, "the new claim templates of node set %q wait until %s has its claims", set.Name, n.Name)
