@@ -75,8 +75,11 @@ func noneInDoubt(c *model.Cluster, counts func(*model.Node) bool) *model.Hold {
 func leavesDoubt(c *model.Cluster, n *model.Node) bool {
 	wasDown := n.TrialEntry().WasDown
 	switch {
-	case n.Set.Trial().Canary != nil, n.Set.Trial().OfVolumes: // the template has given a ready member
+	case n.Set.Trial().Canary != nil:
 		return false
+	case n.Set.Trial().OfVolumes:
+		// The template has given a ready member, so only a node that is to be the canary of the volumes is worth waiting for.
+		return c.Any(func(m *model.Node) bool { return m.Set == n.Set && m.TriesNewVolumes() && !m.Outdated() })
 	case wasDown == "" || !n.HasGrantedTemplate():
 		return true
 	case n.Running() && n.Pod.Ready && c.ES == nil:
