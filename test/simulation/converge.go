@@ -137,9 +137,12 @@ func (w *world) rest() {
 	w.violate(ruleConverges, "the cluster never comes to rest")
 }
 
-// keepsNodesForData reports whether autoGrow keeps nodes in some set, which it may give up once they have been there for a while.
+// keepsNodesForData reports whether autoGrow keeps a node that it may give up once its pod is a quarter of an hour old.
 func (w *world) keepsNodesForData() bool {
-	return slices.ContainsFunc(w.outcome.Plan.Ledger.Sets, func(g v1.SetGrant) bool { return g.Storage.NeededNodes > 0 })
+	return slices.ContainsFunc(w.outcome.Plan.Ledger.Sets, func(g v1.SetGrant) bool {
+		p := w.kube.pod(slot{g.Name, g.Storage.NeededNodes - 1}.String())
+		return p != nil && w.now.Sub(p.createdAt) < 15*time.Minute
+	})
 }
 
 // checkSettled compares a cluster that the operator calls settled with its spec, and with nothing else,

@@ -33,7 +33,9 @@ func (m *monitor) begin(change masterChange) {
 func (m *monitor) ended(c masterChange) bool {
 	p, s := m.kube.pod(c.String()), m.kube.statefulSet(c.set)
 	if c.kind == v1.ChangeJoin {
-		return p != nil && !p.Roles.Master() && s != nil && !s.grant.Template.Roles.Master()
+		g := m.kube.object().ledger.Set(c.set)
+		return p != nil && s != nil && g != nil &&
+			!slices.ContainsFunc([]v1.Roles{p.Roles, s.grant.Template.Roles, g.Template.Roles, g.OnLastGood().Template.Roles}, v1.Roles.Master)
 	}
 	return c.kind == v1.ChangeLeave && p == nil && (s == nil || s.grant.Size <= c.ordinal)
 }

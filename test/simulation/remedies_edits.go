@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esversion"
 )
 
 const clearVotingExclusions = "Clear the voting exclusions that the operator did not make, with DELETE /_cluster/voting_config_exclusions?wait_for_removal=false"
@@ -221,7 +222,8 @@ func repairAlone(w *world, s stall) bool {
 // repairAloneOrUpgradeAlone also knows that the spec's version is the repair of a node whose log says that its disk has that version.
 func repairAloneOrUpgradeAlone(w *world, s stall) bool {
 	p := w.kube.pod(s.blanks[0])
-	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && w.editForNow(w.keepAllSets))
+	repairs := p.Version.Less(p.disk.version) && !esversion.Of(w.kube.object().spec.version).Less(p.disk.version)
+	return repairAlone(w, s) || (repairs && w.editForNow(w.keepAllSets))
 }
 
 func repairAloneOrGoOn(w *world, s stall) bool {
