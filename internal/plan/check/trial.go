@@ -78,7 +78,7 @@ func leavesDoubt(c *model.Cluster, n *model.Node) bool {
 	case n.Set.Trial().Canary != nil:
 		return false
 	case n.Set.Trial().OfVolumes:
-		// The template has given a ready member, so only a node that is to be the canary of the volumes is worth waiting for.
+		// Only the volumes are on trial, so the doubt lasts while some node can become their canary without a restart.
 		return c.Any(func(m *model.Node) bool { return m.Set == n.Set && m.TriesNewVolumes() && !m.Outdated() })
 	case wasDown == "" || !n.HasGrantedTemplate():
 		return true

@@ -34,6 +34,7 @@ func situationOf(c *model.Cluster, holds []model.Hold, steps []model.Step) situa
 		if h.Reason == v1.ReasonPodNotReady && mayBeOvertaken(c, h) {
 			return false // Its set has been corrected, so it is itself only waiting its turn.
 		}
+		// Red health alone does not count, because the drain's own exclusion may be what keeps a new primary unassigned.
 		return h.Needs == model.Person || h.Needs == model.OtherWork || h.Needs == model.Schedule ||
 			(h.Needs == model.Primary && h.Reason == v1.ReasonDataAtRisk) || (h.Reason == v1.ReasonVolumeLost && c.Node(h.Subject).Staying())
 	}
