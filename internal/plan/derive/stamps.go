@@ -14,11 +14,19 @@ func (r *Result) stamps(c *model.Cluster) {
 	if !c.Formed() {
 		return
 	}
+	var due []model.StampClaim
 	for i := range c.Claims {
 		claim := &c.Claims[i]
 		if stamp, ours := stampFor(c, claim); ours && !claim.Terminating && (!claim.Labelled || !stamp.Equal(claim.Stamp)) {
-			r.do(model.StampClaim{Name: claim.Name, UID: claim.UID, Stamp: stamp})
+			due = append(due, model.StampClaim{Name: claim.Name, UID: claim.UID, Stamp: stamp})
 		}
+	}
+	// The stamps of masters go first, because only they say how the cluster elects its master.
+	slices.SortStableFunc(due, func(a, b model.StampClaim) int {
+		return model.FalseFirst(b.Stamp.Roles.Master(), a.Stamp.Roles.Master())
+	})
+	for _, step := range due {
+		r.do(step)
 	}
 }
 
@@ -37,7 +45,7 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 	if n.Pod != nil && n.Pod.Started && quorum.Of(c).VersionCounts(n) {
 		stamp.Roles, stamp.Version = n.Pod.Roles, c.JoinedVersion(n)
 	}
-	return stamp, n.Joined() || (claim.Stamped() && c.Owns(claim))
+	return stamp, n.Listed() || (claim.Stamped() && c.Owns(claim))
 }
 
 // outlivesNode reports whether a data claim of the cluster is kept after its node, which is nil once its leave has closed.

@@ -49,8 +49,11 @@ func (n *Node) Surplus() bool { return n.Granted() && !n.Staying() }
 // Running reports whether the node's server runs, and has not been told to stop.
 func (n *Node) Running() bool { return n.Pod != nil && n.Pod.Running && !n.Pod.Terminating }
 
+// Listed reports whether the elected master lists this very pod as a member, although it may be stopping.
+func (n *Node) Listed() bool { return n.Member != nil && n.Pod != nil && n.Member.PodUID == n.Pod.UID }
+
 // Joined reports whether this very pod is running and is a member of the cluster.
-func (n *Node) Joined() bool { return n.Member != nil && n.Running() && n.Member.PodUID == n.Pod.UID }
+func (n *Node) Joined() bool { return n.Listed() && n.Running() }
 
 // HasLivePod reports whether the node has a pod that has not been deleted, by this plan or before.
 func (n *Node) HasLivePod() bool { return n.Pod != nil && !n.Pod.Terminating && !n.deleted }

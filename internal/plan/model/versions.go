@@ -17,7 +17,7 @@ func (c *Cluster) MayHaveJoined(n *Node) bool {
 	case n.Pod == nil:
 		return false
 	case c.ES != nil:
-		return n.Member != nil && n.Member.PodUID == n.Pod.UID
+		return n.Listed()
 	}
 	// A mistaken probe must not hide a node that has long been running among masters that elect nobody.
 	keepsRunning := c.MasterlessFor() > 0 && c.Now.Sub(n.Pod.NotReadySince) >= JoinTimeout && !n.KubernetesSeesProblem()

@@ -95,6 +95,8 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 	resizing := c.Find(func(n *model.Node) bool {
 		// A replacement that has not got past its drain may be waiting for the shards on a disk that starts only on the new version.
 		replacing := n.Has(v1.ChangeReplace) && (!n.ReplacingAt(v1.StageDraining) || !c.FailsAfterAttempt(n))
+		// One whose claim has been deleted cannot restart before it is replaced, and cannot be replaced half-way from 6.8.
+		replacing = replacing || n.VolumeGoesWithPod()
 		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
@@ -122,7 +124,7 @@ func (zen1) MustRestartWithOthers(n *model.Node) bool { return !n.Running() }
 
 // VersionCounts waits for a master to join, because the stamps of masters also tell whether the cluster has
 // left 6.8, which starting alone does not do.
-func (zen1) VersionCounts(n *model.Node) bool { return n.Joined() || !n.Master() }
+func (zen1) VersionCounts(n *model.Node) bool { return n.Listed() || !n.Master() }
 
 // stuckInMigration reports whether the masters lost their quorum half-way from 6.8, so that none will be
 // elected until the rest have been upgraded. It goes by the masters, because a rebuilt ledger may not know of 6.8.
@@ -132,4 +134,7 @@ func stuckInMigration(c *model.Cluster) bool {
 }
 
 // NeedsBootstrapList is for masters that all stopped at once, and came back on 7 with no master of 6.8 to take over from.
-func (p zen1) NeedsBootstrapList() bool { return !p.c.Any(isZen1Master) }
+// One whose volume is lost starts on no version.
+func (p zen1) NeedsBootstrapList() bool {
+	return !p.c.Any(func(n *model.Node) bool { return isZen1Master(n) && !n.VolumeLost() })
+}
