@@ -14,14 +14,7 @@ import (
 // rebuildLedger fills a new ledger from what exists: running sets, claims, or nothing.
 func rebuildLedger(tx *model.Tx) *model.Hold {
 	c := tx.Cluster()
-	if i := slices.IndexFunc(c.Claims, model.Claim.NeverUsed); i >= 0 && len(c.StatefulSets) == 0 && len(c.NodeSets) == 0 {
-		// Its storage class may be the very mistake for which the Elasticsearch was deleted and applied again.
-		if len(c.Pods) == 0 {
-			tx.DeleteClaim(&c.Claims[i])
-		}
-		return model.Wait(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", c.Claims[i].Name)
-	}
-	if hold := check.NoPodOnDeletedClaim(c); hold != nil {
+	if hold := cmp.Or(deleteLeftOverClaim(tx), check.NoPodOnDeletedClaim(c)); hold != nil {
 		return hold
 	}
 	claims, hold := claimsInUse(tx)
@@ -48,6 +41,27 @@ func rebuildLedger(tx *model.Tx) *model.Hold {
 		tx.SetInitialMasters(c.GrantedMasters())
 	}
 	tx.Announce(v1.ReasonApplying, "the status was missing, so the operator rebuilt its record of the cluster from %d StatefulSets and %d data claims", len(c.StatefulSets), len(claims))
+	return nil
+}
+
+// deleteLeftOverClaim deletes a claim that never had a volume, and whose node is no longer run. Its storage class may be
+// the very mistake for which that node was removed, or the Elasticsearch deleted and applied again.
+func deleteLeftOverClaim(tx *model.Tx) *model.Hold {
+	c := tx.Cluster()
+	nothingRuns := len(c.StatefulSets) == 0 && len(c.NodeSets) == 0
+	for i := range c.Claims {
+		claim := &c.Claims[i]
+		set, ordinal := c.ParseNodeName(claim.Node)
+		sts, exists := c.StatefulSets[set]
+		removed := exists && ordinal >= max(sts.Replicas, c.NodeSets[set].Grant.Size) && !claim.Terminating
+		if !claim.NeverUsed() || (!nothingRuns && !removed) {
+			continue
+		}
+		if !slices.ContainsFunc(c.Pods, func(pod model.Pod) bool { return nothingRuns || pod.Name == claim.Node }) {
+			tx.DeleteClaim(claim)
+		}
+		return model.Wait(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", claim.Name)
+	}
 	return nil
 }
 
