@@ -19,7 +19,7 @@ func mayChangeMasters(c *model.Cluster, what string, n *model.Node) *model.Hold 
 // noMasterStarting counts a master on its way in as a change in flight, whoever started it.
 func noMasterStarting(c *model.Cluster, what string, except *model.Node) *model.Hold {
 	starting := func(n *model.Node) bool {
-		return n != except && n.Granted() && n.Master() && !n.Joined() && (n.Effects().ExpectedToJoin || !c.NotExpectedToJoin(n))
+		return n != except && n.Granted() && n.Master() && !n.Joined() && (n.Effects().ExpectedToJoin || n.Effects().LosesVolumes || !c.NotExpectedToJoin(n))
 	}
 	if n := c.Find(starting); n != nil {
 		return model.Wait(v1.ReasonQuorum, "%s waits until master %s is a member", what, n.Name)
