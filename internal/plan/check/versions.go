@@ -2,10 +2,12 @@ package check
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/quorum"
@@ -88,9 +90,12 @@ func NoThirdVersionRunning(c *model.Cluster) *model.Hold {
 }
 
 // formedOrFailed lets a new version be the repair of a cluster that does not form. One that is merely
-// starting is upgraded in order, once it has been seen.
+// starting is upgraded in order, once it has been seen. So is one whose masters are up and give no answer, because it may hold data by now.
 func formedOrFailed(c *model.Cluster) *model.Hold {
-	if quorum.Masterless(c) || c.Any(func(n *model.Node) bool { return n.Master() && n.HasPodProblem() }) {
+	mayLeadUnseen := func(n *model.Node) bool {
+		return n.Master() && n.Running() && (n.Pod.Ready || Booting(c, n)) && !n.KubernetesSeesProblem() && !errors.Is(c.ESError, esstate.ErrNoMaster)
+	}
+	if !c.Any(mayLeadUnseen) && (quorum.Masterless(c) || c.Any(func(n *model.Node) bool { return n.Master() && n.HasPodProblem() })) {
 		return nil
 	}
 	return model.Wait(v1.ReasonUpgradeOrder, "the upgrade to %s waits until the cluster has formed", c.Desired.Version)

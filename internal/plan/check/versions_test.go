@@ -40,6 +40,8 @@ func TestAClusterThatIsFormingKeepsItsVersion(t *testing.T) {
 	version := ofSet(t, "m", check.MayRunVersion)
 	version.Passes("a master keeps failing, so the version may be its repair", forming().Crash("m-0"))
 	version.Passes("the masters have had their time to elect", forming().NoMasterFor(time.Minute))
+	version.Holds("the masters are ready, and the operator has long had no answer", forming().NoMasterFor(time.Hour).Unreachable(),
+		v1.ReasonUpgradeOrder, model.Time, "until the cluster has formed")
 	version.Holds("the masters are merely starting", forming(), v1.ReasonUpgradeOrder, model.Time, "until the cluster has formed")
 }
 
