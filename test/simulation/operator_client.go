@@ -17,22 +17,26 @@ func (p *pass) Elasticsearch() esstate.API { return (*client)(p) }
 
 // reach finds the elected master.
 func (c *client) reach() error {
-	asked, silent := false, false
+	answered, silent := "", false
 	hasMaster := c.es.hasMaster()
 	for _, seen := range c.seen.pods {
 		if !seen.Running || !seen.Roles.Master() {
 			continue
 		}
 		now := c.kube.pod(seen.Name)
-		asked = true
 		if now == nil || now.UID != seen.UID || !now.process.answers() {
 			silent = true
 		} else if hasMaster && now.process == c.es.master {
 			return nil
+		} else {
+			answered = seen.Name
 		}
 	}
-	if !asked || silent || hasMaster {
+	switch {
+	case answered == "" || hasMaster:
 		return errNoAnswer
+	case silent:
+		return &esstate.UnledError{Node: answered, Cause: errNoAnswer}
 	}
 	return esstate.ErrNoMaster
 }

@@ -33,7 +33,7 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 		return check.MasterStorageLost(c)
 	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return !n.LockedOut() && (n.HasPodProblem() || n.Has(v1.ChangeRestart)) }):
 		return model.Wait(v1.ReasonNoMaster, "every master is running, and none has been elected").Need(model.Person, "Read their logs, which say whose votes are missing")
-	case errors.Is(c.ESError, esstate.ErrNoMaster) || !c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }):
+	case errors.Is(c.ESError, esstate.ErrNoMaster) || !quorum.SomeMasterRuns(c):
 		return model.Wait(v1.ReasonNoMaster, "no master is elected")
 	}
 	if unled, ok := errors.AsType[*esstate.UnledError](c.ESError); ok {

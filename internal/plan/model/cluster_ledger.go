@@ -2,12 +2,14 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/es/esversion"
 	"github.com/shardwright/shardwright/internal/names"
 )
@@ -53,8 +55,19 @@ func (c *Cluster) HighestVersion() esversion.Version { return c.highest }
 // UpgradeBegun reports whether a node has joined on the spec's version, so that there is no way back.
 func (c *Cluster) UpgradeBegun() bool { return c.highest == c.Desired.Version }
 
-// MasterlessFor is how long all masters that can run have been running without electing one of them.
-func (c *Cluster) MasterlessFor() time.Duration { return c.since(c.ledger.MasterlessSince) }
+// SaysNoMaster reports whether all running masters have answered that none is elected. Getting no answer
+// counts only for a cluster that has never been seen, whose config may keep the operator out.
+func (c *Cluster) SaysNoMaster() bool {
+	return c.ES == nil && (!c.Formed() || errors.Is(c.ESError, esstate.ErrNoMaster))
+}
+
+// MasterlessFor is how long all masters that can run have been running without electing one of them. It is zero unless they still say so.
+func (c *Cluster) MasterlessFor() time.Duration {
+	if !c.SaysNoMaster() {
+		return 0
+	}
+	return c.since(c.ledger.MasterlessSince)
+}
 
 // HeldBySnapshotsFor is how long snapshots and restores have held the change that is still waiting.
 func (c *Cluster) HeldBySnapshotsFor() time.Duration { return c.since(c.ledger.HeldBySnapshotsSince) }

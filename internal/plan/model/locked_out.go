@@ -22,6 +22,9 @@ func (n *Node) LockedOut() bool {
 // KubernetesSeesProblem reports whether the pod cannot start or cannot stop, which is every pod problem but being locked out.
 func (n *Node) KubernetesSeesProblem() bool { return n.HasPodProblem() && !n.LockedOut() }
 
+// Retrying reports whether a container that keeps exiting has been started once more, and has yet to get any further.
+func (n *Node) Retrying() bool { return n.Running() && !n.Pod.Ready && n.KubernetesSeesProblem() }
+
 // TooOldToJoin reports whether a node runs a version that no member lets in.
 func (c *Cluster) TooOldToJoin(n *Node) bool {
 	return c.ES != nil && len(c.ES.Members) > 0 && n.Member == nil && n.Running() &&
@@ -32,7 +35,7 @@ func (c *Cluster) TooOldToJoin(n *Node) bool {
 // Kubernetes sees nothing wrong with them, but like a pod that cannot start they are not worth waiting for, and a
 // new template may be their repair. Without a master that can be said only of masters on a template that has never worked.
 func (c *Cluster) noteLockedOut() {
-	masterless := c.ES == nil && c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() && !n.VolumeLost() })
+	masterless := c.MasterlessFor() >= MastersLockedOutAfter && !c.Any(func(n *Node) bool { return n.Granted() && n.Master() && n.HasPodProblem() && !n.VolumeLost() })
 	for _, n := range c.nodes {
 		if !n.Running() || n.HasPodProblem() || n.Member != nil {
 			continue

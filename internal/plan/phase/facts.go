@@ -14,7 +14,9 @@ func NoteFacts(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.NoteVersions()
 	tx.NoteLostVolumes()
-	tx.NoteMasterless(quorum.NoneElected(c) && !quorum.MasterStartedUnseen(c))
+	if !quorum.FailingMasterIsSilent(c) {
+		tx.NoteMasterless(quorum.NoneElected(c) && !quorum.MasterStartedUnseen(c))
+	}
 	tx.NoteAbsent(c.Filter(func(n *model.Node) bool {
 		return check.Absent(c, n) || (check.Outside(c, n) && !n.KubernetesSeesProblem() && (untried(c, n) || isLate(c, n)))
 	}))

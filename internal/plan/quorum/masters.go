@@ -1,10 +1,8 @@
 package quorum
 
 import (
-	"errors"
 	"time"
 
-	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
@@ -31,12 +29,21 @@ func FewMasters(c *model.Cluster) bool {
 	return c.Count(func(n *model.Node) bool { return n.Roles().Master() && !n.Demoted() && !n.Effects().Committed }) <= 2
 }
 
+// SomeMasterRuns reports whether any master runs, other than for the moments of a crash loop.
+func SomeMasterRuns(c *model.Cluster) bool {
+	return c.Any(func(n *model.Node) bool { return n.Master() && n.Running() && !n.Retrying() })
+}
+
 // NoneElected reports whether no master is elected although waiting for more pods will not help.
-// Getting no answer counts only for a cluster that has never been seen, whose config may keep the operator out.
 func NoneElected(c *model.Cluster) bool {
 	starting := func(n *model.Node) bool { return n.Master() && n.Granted() && !n.Running() && !n.HasPodProblem() }
-	return c.ES == nil && (!c.Formed() || errors.Is(c.ESError, esstate.ErrNoMaster)) &&
-		c.Any(func(n *model.Node) bool { return n.Master() && n.Running() }) && !c.Any(starting)
+	return c.SaysNoMaster() && SomeMasterRuns(c) && !c.Any(starting)
+}
+
+// FailingMasterIsSilent reports whether the election is in doubt while a master that keeps exiting has been started once more.
+// That happens every few minutes, and must not give the other masters their time anew.
+func FailingMasterIsSilent(c *model.Cluster) bool {
+	return c.ES == nil && !c.SaysNoMaster() && c.Any(func(n *model.Node) bool { return n.Master() && n.Retrying() })
 }
 
 // MasterStartedUnseen reports whether a master has come up since the others were last seen to elect nobody, so that they deserve their time anew.
@@ -52,7 +59,9 @@ func Masterless(c *model.Cluster) bool { return c.MasterlessFor() >= electionTim
 // MastersNeedRepair reports whether there is no master, and will be none until a master gets a new template.
 // A master that was evicted, and is only waiting for a host, needs no repair.
 func MastersNeedRepair(c *model.Cluster) bool {
-	mayLead := func(n *model.Node) bool { return n.Master() && n.Pod != nil && (n.Pod.Running || !n.HasPodProblem()) }
+	mayLead := func(n *model.Node) bool {
+		return n.Master() && n.Pod != nil && ((n.Pod.Running && !n.Retrying()) || !n.HasPodProblem())
+	}
 	return stuckInMigration(c) ||
 		(c.ES == nil && c.Any(func(n *model.Node) bool { return n.Master() && n.HasLastingPodProblem() }) && (Masterless(c) || !c.Any(mayLead)))
 }
