@@ -25,7 +25,7 @@ func everyDiskCurrent(c *model.Cluster) *model.Hold {
 		return n.Staying() || (n.Granted() && n.Data() && !c.AcceptsDataLoss(n) && (c.ES == nil || c.ES.Health == v1.HealthRed))
 	}
 	if n := c.Find(func(n *model.Node) bool { return needed(n) && !n.Joined() }); n != nil {
-		return model.Wait(v1.ReasonUpgradeOrder, "the upgrade to %s waits until %s is a member", c.Desired.Version, n.Name)
+		return model.Wait(v1.ReasonUpgradeOrder, "the upgrade to %s waits until %s is a member", c.Desired.Version, n.Name).About(n.Name)
 	}
 	return nil
 }

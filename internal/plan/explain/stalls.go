@@ -130,12 +130,16 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 			return w
 		}
 	}
-	first := holds[0]
+	first, awaited := holds[0], c.Node(holds[0].Subject)
 	// Once the upgrade cannot be taken back, for the cluster or for that pod's disk, the repair can only come with it.
 	onlyForward := n != nil && (c.UpgradeBegun() || (c.FailsAfterAttempt(n) && !c.Desired.Version.Less(c.AttemptedVersion(n))))
 	switch {
 	case n == nil || s.busy || s.soaking || first.Reason == v1.ReasonAwareness:
 		return waitOf(first, false)
+	case first.Reason == v1.ReasonDeprecations && c.ES == nil && !n.Master():
+		return waitOf(first, false) // the masters' own stall comes first
+	case first.Reason == v1.ReasonUpgradeOrder && c.ES != nil && awaited != nil && awaited.Set != n.Set && needsRepair(c, awaited):
+		return waitOf(first, false) // and so does that of the node that the upgrade waits for
 	case first.Reason == v1.ReasonUpgradeOrder && onlyForward && c.Any((*model.Node).Surplus):
 		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
 	case first.Reason == v1.ReasonUpgradeOrder && onlyForward:
@@ -143,7 +147,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}
 		first.Remedy = fmt.Sprintf("Raise spec.updateStrategy.changeBudget.maxUnavailable to %d, so that the upgrade goes on without %s, which needs a repair", oneMoreDown, n.Name)
-	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds:
+	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds && awaited != n:
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to %d", n.Name, oneMoreDown)
 	case first.Reason == v1.ReasonUpgradeOrder && c.RoutingKnown() && n.Claim != nil && n.Pod.Started && n.Member == nil:
