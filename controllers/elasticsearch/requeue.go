@@ -19,7 +19,7 @@ func (p *pass) scheduleNext(ctx context.Context, outcome *orchestrate.Outcome) t
 		InvalidAndIdle: p.invalid && !p.seen.anyRunning,
 		OwnWaits:       len(p.waits) > 0,
 		Phase:          p.es.Status.Phase,
-		RecheckAfter:   p.seen.recheckAfter,
+		RecheckAfter:   orchestrate.Sooner(p.seen.recheckAfter, p.session.timers.RecheckAfter(outcome.Observation.Now)),
 		ESWaitTime:     p.seen.esWaitTime,
 		RenewAt:        p.access.RenewAt,
 		ReadUnwatched:  p.readUnwatched,

@@ -127,6 +127,8 @@ func (w *world) rest() {
 			taken = 0
 		case w.queue.due.Equal(due) && w.now.Before(due):
 			w.now = due // The operator has slept through this round, and may not have seen the last change.
+		case w.status.confirmsIn(w.now) > 0:
+			w.wait(w.status.confirmsIn(w.now)) // A nap could leap over a stall that users would have seen.
 		case taken == len(naps) || (w.outcome.Plan.Settled() && w.es.health() == v1.HealthGreen && !w.keepsNodesForData()):
 			return
 		default:

@@ -3,6 +3,7 @@ package simulation
 import (
 	"errors"
 	"slices"
+	"time"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/orchestrate"
@@ -22,6 +23,14 @@ func (s *status) stalls() []v1.Wait {
 	return slices.DeleteFunc(slices.Clone(s.waits), func(w v1.Wait) bool { return !w.Stalls() })
 }
 
+// confirmsIn is how long until the operator can confirm a stall, or zero if it holds none back.
+func (s *status) confirmsIn(now time.Time) time.Duration {
+	if s.timers == nil {
+		return 0
+	}
+	return s.timers.RecheckAfter(now)
+}
+
 // finish ends a pass as the controller does: it reports the waits, and asks for the next pass.
 func (p *pass) finish(outcome *orchestrate.Outcome) {
 	own, conflicted := waitsOfFailures(outcome)
@@ -32,7 +41,7 @@ func (p *pass) finish(outcome *orchestrate.Outcome) {
 	if len(own) > 0 {
 		waits = slices.Concat(own, waits)
 	}
-	p.status.waits = p.status.timers.StallOverdue(waits, p.status.waits, outcome.Observation.Now)
+	p.status.waits = p.status.timers.Finalize(waits, outcome.Plan.UnderWay, p.status.waits, outcome.Observation.Now)
 	p.alarms.note(p.status.waits)
 
 	phase := v1.PhaseApplyingChanges
@@ -42,7 +51,8 @@ func (p *pass) finish(outcome *orchestrate.Outcome) {
 		phase = v1.PhaseStalled
 	}
 	p.requeue(outcome.RequeueAfter(orchestrate.Circumstances{
-		Conflicted: conflicted, OwnWaits: len(own) > 0, Phase: phase, RecheckAfter: p.kube.recheckAfter,
+		Conflicted: conflicted, OwnWaits: len(own) > 0, Phase: phase,
+		RecheckAfter: orchestrate.Sooner(p.kube.recheckAfter, p.status.confirmsIn(outcome.Observation.Now)),
 	}))
 }
 

@@ -16,6 +16,8 @@ import (
 type Wait struct {
 	v1.Wait
 	Subject string
+	// Tentative is whether it may end by itself even if it is a stall, so that Timers has to confirm that.
+	Tentative bool
 }
 
 // Report is what the status says about the way to the spec.
@@ -26,6 +28,8 @@ type Report struct {
 	Rollout  v1.RolloutStatus
 	// OnSchedule is whether every wait is one that the user has asked for, or follows from one.
 	OnSchedule bool
+	// UnderWay is whether the cluster is about to change without anyone's help.
+	UnderWay bool
 	// MayGoSoon names the claims that work which is under way may delete.
 	MayGoSoon []string
 }
@@ -48,8 +52,11 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 	if deadlocked(c, waits, now) {
 		waits = append(waits, deadlock())
 	}
+	for i := range waits {
+		waits[i].Tentative = true
+	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return seriousness(b) - seriousness(a) })
-	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all), MayGoSoon: mayGoSoon(c, now)}
+	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all), UnderWay: now.busy, MayGoSoon: mayGoSoon(c, now)}
 }
 
 // Halted explains the holds of a plan that could not begin. They need either time or a person.
@@ -66,7 +73,7 @@ func Applying() []Wait {
 }
 
 func waitOf(hold model.Hold, stalls bool) Wait {
-	w := Wait{v1.Wait{Reason: hold.Reason, Message: hold.Message}, hold.Subject}
+	w := Wait{Wait: v1.Wait{Reason: hold.Reason, Message: hold.Message}, Subject: hold.Subject}
 	if stalls {
 		w.Remedy = hold.Remedy
 	}

@@ -30,18 +30,13 @@ var overdueRemedies = map[string]string{
 	v1.ReasonWriteFailed:    "Read the operator's log",
 }
 
-// Timers remembers, from one pass to the next, how long each wait has lasted. The zero value is ready for use.
-type Timers struct{ since map[timerKey]time.Time }
-
 type timerKey struct{ reason, subject string }
 
-// StallOverdue gives a pass's waits their final form, in which those that have lasted too long are stalls.
-// stored is the waits in the status. On their first use the timers take those stalls over, so that a new
-// operator process does not start counting again.
-func (t *Timers) StallOverdue(waits []Wait, stored []v1.Wait, now time.Time) []v1.Wait {
-	last := t.since
-	t.since = map[timerKey]time.Time{}
-	var final []v1.Wait
+// stallOverdue makes stalls of the waits that have lasted too long. On their first use the timers take over
+// those that are stored, so that a new operator process does not start counting again.
+func (t *Timers) stallOverdue(waits []Wait, stored []v1.Wait, now time.Time) (judged []Wait) {
+	last := t.waiting
+	t.waiting = map[timerKey]time.Time{}
 	for _, w := range waits {
 		if remedy := overdueRemedies[w.Reason]; remedy != "" && !w.Stalls() {
 			key := timerKey{w.Reason, w.Subject}
@@ -51,13 +46,13 @@ func (t *Timers) StallOverdue(waits []Wait, stored []v1.Wait, now time.Time) []v
 			} else if !running {
 				since = now
 			}
-			if t.since[key] = since; now.Sub(since) >= StallTimeout {
+			if t.waiting[key] = since; now.Sub(since) >= StallTimeout {
 				w.Remedy = remedy
 			}
 		}
-		final = append(final, w.Wait)
+		judged = append(judged, w)
 	}
-	return final
+	return judged
 }
 
 // allStalled reports whether the status has as many stalls of a reason as there are waits of it now. The
