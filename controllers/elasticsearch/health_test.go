@@ -12,7 +12,6 @@ import (
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/orchestrate"
 	"github.com/shardwright/shardwright/internal/plan"
-	"github.com/shardwright/shardwright/internal/plan/explain"
 	"github.com/shardwright/shardwright/internal/plan/model"
 	"github.com/shardwright/shardwright/internal/plan/plantest"
 )
@@ -131,8 +130,6 @@ func TestRedIsExplained(t *testing.T) {
 		}
 	}
 	w.Expect(w.see(lost)).To(ConsistOf(v1.ReasonHealthRed))
-	w.Expect(w.es.Status.Phase).To(Equal(v1.PhaseDegraded), "the stall has yet to be confirmed")
-	w.Expect(w.see(lost.After(explain.ConfirmTime))).To(ConsistOf(v1.ReasonHealthRed))
 	w.Expect(w.es.Status.Phase).To(Equal(v1.PhaseStalled))
 	w.Expect(w.says(v1.ConditionReady)).To(Equal("False HealthRed: h" + explained +
 		". Bring back the volume that held it. If that is lost or damaged, restore the index from a snapshot, or delete it"))

@@ -56,7 +56,7 @@ func (p *pass) describe(outcome *orchestrate.Outcome) {
 	describeAwareness(p.es, outcome.Observation)
 	describeSpread(p.es, outcome.Observation)
 	describeBackups(p.es)
-	waits := p.session.timers.Finalize(p.allWaits(outcome), outcome.Plan.UnderWay, status.Waits, outcome.Observation.Now)
+	waits := p.session.timers.Finalize(p.allWaits(outcome), status.Waits, outcome.Observation.Now)
 	setPhaseAndConditions(p.es, append(waits, diskWaits...), outcome)
 }
 

@@ -36,7 +36,7 @@ type Circumstances struct {
 	OwnWaits bool
 	// Phase is the phase that the pass has reported.
 	Phase v1.Phase
-	// RecheckAfter is how long until some pod's problem has lasted long enough to be reported differently. Zero means never.
+	// RecheckAfter is how long until some pod's problem, or a new stall, has lasted long enough to be reported differently. Zero means never.
 	RecheckAfter time.Duration
 	// ESWaitTime is how long the pass waited for Elasticsearch.
 	ESWaitTime time.Duration

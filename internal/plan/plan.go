@@ -83,8 +83,6 @@ type Plan struct {
 	Upkeep bool
 	// Waits is what keeps the cluster from its spec, the most serious first.
 	Waits []explain.Wait
-	// UnderWay is whether the cluster is about to change without anyone's help.
-	UnderWay bool
 	// MayGoSoon names the claims that work which is under way may delete. If one cannot grow, no person is called yet.
 	MayGoSoon []string
 	// Notices announce decisions, once each.
@@ -97,7 +95,7 @@ type Plan struct {
 
 func newPlan(tx *model.Tx, steps []model.Step, report explain.Report) Plan {
 	p := Plan{ClusterUUID: tx.Cluster().UUID(), Steps: steps, Waits: report.Waits, Notices: tx.Notices(), Progress: report.Progress,
-		Rollout: report.Rollout, UnderWay: report.UnderWay, MayGoSoon: report.MayGoSoon, onSchedule: report.OnSchedule}
+		Rollout: report.Rollout, MayGoSoon: report.MayGoSoon, onSchedule: report.OnSchedule}
 	p.Ledger, p.Decided = tx.Ledger()
 	if len(p.Waits) == 0 && p.Acts() {
 		p.Upkeep = !p.Decided && !slices.ContainsFunc(steps, changesCluster)

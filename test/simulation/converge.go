@@ -50,6 +50,10 @@ func (w *world) stopFaults() {
 	w.faults, w.status.waits = 0, slices.DeleteFunc(w.status.waits, func(v1.Wait) bool { return w.calm })
 	if !w.calm {
 		w.runOperator()
+		if left := w.status.confirmsIn(w.now); left > 0 {
+			w.wait(left) // The look includes the stalls that the operator has found and has yet to show.
+			w.runOperator()
+		}
 	}
 	w.note("-----", "the faults stop")
 	w.alarms.struck = slices.Concat(w.kube.held, w.kube.failingProbes)

@@ -41,7 +41,7 @@ func (p *pass) finish(outcome *orchestrate.Outcome) {
 	if len(own) > 0 {
 		waits = slices.Concat(own, waits)
 	}
-	p.status.waits = p.status.timers.Finalize(waits, outcome.Plan.UnderWay, p.status.waits, outcome.Observation.Now)
+	p.status.waits = p.status.timers.Finalize(waits, p.status.waits, outcome.Observation.Now)
 	p.alarms.note(p.status.waits)
 
 	phase := v1.PhaseApplyingChanges

@@ -28,8 +28,6 @@ type Report struct {
 	Rollout  v1.RolloutStatus
 	// OnSchedule is whether every wait is one that the user has asked for, or follows from one.
 	OnSchedule bool
-	// UnderWay is whether the cluster is about to change without anyone's help.
-	UnderWay bool
 	// MayGoSoon names the claims that work which is under way may delete.
 	MayGoSoon []string
 }
@@ -52,11 +50,12 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 	if deadlocked(c, waits, now) {
 		waits = append(waits, deadlock())
 	}
-	for i := range waits {
-		waits[i].Tentative = true
+	for i, w := range waits {
+		// Red health raises a warning at once in any case, and must not raise a second.
+		waits[i].Tentative = w.Reason != v1.ReasonHealthRed || !w.Stalls()
 	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return seriousness(b) - seriousness(a) })
-	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all), UnderWay: now.busy, MayGoSoon: mayGoSoon(c, now)}
+	return Report{Waits: waits, Progress: progress, Rollout: rolloutOf(c, all), OnSchedule: onSchedule(all), MayGoSoon: mayGoSoon(c, now)}
 }
 
 // Halted explains the holds of a plan that could not begin. They need either time or a person.

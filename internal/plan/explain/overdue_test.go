@@ -18,13 +18,13 @@ func TestAWaitThatLastsBecomesAStall(t *testing.T) {
 	}
 	noStall := HaveEach(HaveField("Stalls()", false))
 	var timers Timers
-	g.Expect(timers.Finalize(waits("a", "starting"), false, nil, noon)).To(noStall)
-	g.Expect(timers.Finalize(waits("b", "starting"), false, nil, noon.Add(time.Minute))).To(noStall)
-	g.Expect(timers.Finalize(waits("b", "starting"), false, nil, noon.Add(StallTimeout))).To(noStall, "the count starts again for another node")
+	g.Expect(timers.Finalize(waits("a", "starting"), nil, noon)).To(noStall)
+	g.Expect(timers.Finalize(waits("b", "starting"), nil, noon.Add(time.Minute))).To(noStall)
+	g.Expect(timers.Finalize(waits("b", "starting"), nil, noon.Add(StallTimeout))).To(noStall, "the count starts again for another node")
 
-	overdue := timers.Finalize(waits("b", "in other words"), false, nil, noon.Add(StallTimeout+time.Minute))
+	overdue := timers.Finalize(waits("b", "in other words"), nil, noon.Add(StallTimeout+time.Minute))
 	g.Expect(overdue).To(HaveExactElements(HaveField("Remedy", model.SeeNodeLog), HaveField("Stalls()", false)))
-	g.Expect(new(Timers).Finalize(waits("b", "in other words"), false, overdue, noon)).To(Equal(overdue), "a new process keeps the stall")
-	g.Expect(new(Timers).Finalize(append(waits("b", ""), waits("c", "")...), false, overdue, noon)).To(noStall, "and passes it on to no other node")
-	g.Expect(timers.Finalize(waits("c", "starting"), false, overdue, noon.Add(time.Hour))).To(noStall)
+	g.Expect(new(Timers).Finalize(waits("b", "in other words"), overdue, noon)).To(Equal(overdue), "a new process keeps the stall")
+	g.Expect(new(Timers).Finalize(append(waits("b", ""), waits("c", "")...), overdue, noon)).To(noStall, "and passes it on to no other node")
+	g.Expect(timers.Finalize(waits("c", "starting"), overdue, noon.Add(time.Hour))).To(noStall)
 }

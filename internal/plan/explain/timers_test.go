@@ -12,45 +12,37 @@ import (
 func TestANewStallIsShownOnceItHasLasted(t *testing.T) {
 	// pass is one pass of the controller, some seconds after the first.
 	type pass struct {
-		at                  time.Duration
-		stalls, work, shown bool
-		recheckAfter        time.Duration
+		at            time.Duration
+		stalls, shown bool
+		recheckAfter  time.Duration
 	}
 	for name, passes := range map[string][]pass{
-		"nothing else is going on": {
+		"it lasts": {
 			{at: 0, stalls: true, recheckAfter: 10},
 			{at: 9, stalls: true, recheckAfter: 1},
 			{at: 10, stalls: true, shown: true},
-			{at: 11, stalls: true, work: true, shown: true},
 		},
-		"it ends in between": {
+		"it ends, and comes back later": {
 			{at: 0, stalls: true, recheckAfter: 10},
 			{at: 5},
-			{at: 10, stalls: true, recheckAfter: 10},
+			{at: 15, stalls: true, recheckAfter: 10},
 		},
-		"other work ends": {
-			{at: 0, stalls: true, work: true, recheckAfter: 10},
-			{at: 60, stalls: true, work: true, recheckAfter: 10},
-			{at: 62, stalls: true, recheckAfter: 8},
-			{at: 70, stalls: true, shown: true},
-		},
-		"other work goes on": {
-			{at: 0, stalls: true, work: true, recheckAfter: 10},
-			{at: 295, stalls: true, work: true, recheckAfter: 5},
-			{at: 300, stalls: true, work: true, shown: true},
+		"one pass misses it": {
+			{at: 0, stalls: true, recheckAfter: 10},
+			{at: 60, stalls: true, shown: true},
+			{at: 120},
+			{at: 121, stalls: true, shown: true},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			var timers Timers
-			var stored []v1.Wait
 			for _, p := range passes {
 				now, wait := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC).Add(p.at*time.Second), blocked()
 				if !p.stalls {
 					wait.Remedy = ""
 				}
-				stored = timers.Finalize([]Wait{wait}, p.work, stored, now)
-				g.Expect(stored).To(ConsistOf(And(HaveField("Message", wait.Message), HaveField("Stalls()", p.shown))), "%+v", p)
+				g.Expect(timers.Finalize([]Wait{wait}, nil, now)).To(ConsistOf(And(HaveField("Message", wait.Message), HaveField("Stalls()", p.shown))), "%+v", p)
 				g.Expect(timers.RecheckAfter(now)).To(Equal(p.recheckAfter*time.Second), "%+v", p)
 			}
 		})
@@ -60,9 +52,9 @@ func TestANewStallIsShownOnceItHasLasted(t *testing.T) {
 func TestSomeStallsAreShownAtOnce(t *testing.T) {
 	g := NewWithT(t)
 	stall, now := blocked(), time.Now()
-	g.Expect(new(Timers).Finalize([]Wait{stall}, true, []v1.Wait{stall.Wait}, now)).To(ConsistOf(stall.Wait), "a new process keeps what the status shows")
+	g.Expect(new(Timers).Finalize([]Wait{stall}, []v1.Wait{stall.Wait}, now)).To(ConsistOf(stall.Wait), "a new process keeps what the status shows")
 	stall.Tentative = false
-	g.Expect(new(Timers).Finalize([]Wait{stall}, true, nil, now)).To(ConsistOf(stall.Wait), "a stall that is certain needs no time")
+	g.Expect(new(Timers).Finalize([]Wait{stall}, nil, now)).To(ConsistOf(stall.Wait), "a stall that is certain needs no time")
 }
 
 func blocked() Wait {
