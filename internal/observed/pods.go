@@ -35,6 +35,7 @@ func Pod(pod *corev1.Pod) model.Pod {
 				out.NotReadySince = c.State.Running.StartedAt.Time
 			}
 			out.Started = out.Running || ran(c.State.Terminated) || ran(c.LastTerminationState.Terminated)
+			out.Relaunched = c.RestartCount > 1 && !c.Ready
 		}
 	}
 	for _, c := range pod.Status.Conditions {

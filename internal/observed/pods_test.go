@@ -120,6 +120,18 @@ func TestAContainerThatNeverBeganHasNotStarted(t *testing.T) {
 		To(And(HaveField("Started", true), HaveField("Running", false)))
 }
 
+func TestOnlyTheServersOwnContainerCountsAsRelaunched(t *testing.T) {
+	g := NewWithT(t)
+	for statuses, want := range map[string]bool{
+		"{name: elasticsearch, restartCount: 2}":              true,
+		"{name: elasticsearch, restartCount: 1}":              false,
+		"{name: elasticsearch, restartCount: 2, ready: true}": false,
+		"{name: elasticsearch}, {name: c, restartCount: 9}":   false,
+	} {
+		g.Expect(Pod(podFrom(g, "status: {containerStatuses: ["+statuses+"]}")).Relaunched).To(Equal(want), statuses)
+	}
+}
+
 func TestAPodIsUnreadyOnlySinceItsServerStarted(t *testing.T) {
 	g := NewWithT(t)
 	pod := Pod(podFrom(g, `status: {

@@ -93,7 +93,7 @@ func NoThirdVersionRunning(c *model.Cluster) *model.Hold {
 // starting is upgraded in order, once it has been seen. So is one whose masters are up and give no answer, because it may hold data by now.
 func formedOrFailed(c *model.Cluster) *model.Hold {
 	mayLeadUnseen := func(n *model.Node) bool {
-		return n.Master() && n.Running() && (n.Pod.Ready || Booting(c, n)) && !n.KubernetesSeesProblem() && !errors.Is(c.ESError, esstate.ErrNoMaster)
+		return n.Master() && n.Running() && (n.Pod.Ready || Booting(c, n)) && !n.Retrying() && !errors.Is(c.ESError, esstate.ErrNoMaster)
 	}
 	if !c.Any(mayLeadUnseen) && (quorum.Masterless(c) || c.Any(func(n *model.Node) bool { return n.Master() && n.HasPodProblem() })) {
 		return nil
@@ -117,7 +117,10 @@ func noThirdVersionGranted(c *model.Cluster) *model.Hold {
 		return (n.CannotPullImage() || (n.HasPodProblem() && n.Pod.Started)) && n.Pod.Version == first.Version()
 	})
 	// A StatefulSet that lags may still have the template from a handover that has ended.
-	contained := !slices.ContainsFunc(given, func(n *model.Node) bool { return !n.Set.HasLastGood() || n.Set.HandingOver() || !c.InSync(n.Set) })
+	// A pod that is waiting for a host may get one at any moment.
+	contained := !slices.ContainsFunc(given, func(n *model.Node) bool {
+		return !n.Set.HasLastGood() || n.Set.HandingOver() || !c.InSync(n.Set) || (n.HasGrantedTemplate() && !n.Pod.Started)
+	})
 	keepsItsTemplate := func(n *model.Node) bool {
 		want := n.Set.Desired
 		return want == nil || (want.Size == 0 && !c.MayNeedRepair(n.Set)) || !slices.Equal(n.Set.Roles(), want.Template.Roles)

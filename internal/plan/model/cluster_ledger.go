@@ -55,15 +55,15 @@ func (c *Cluster) HighestVersion() esversion.Version { return c.highest }
 // UpgradeBegun reports whether a node has joined on the spec's version, so that there is no way back.
 func (c *Cluster) UpgradeBegun() bool { return c.highest == c.Desired.Version }
 
-// SaysNoMaster reports whether all running masters have answered that none is elected. Getting no answer
+// SeemsMasterless reports whether all running masters have answered that none is elected. Getting no answer
 // counts only for a cluster that has never been seen, whose config may keep the operator out.
-func (c *Cluster) SaysNoMaster() bool {
+func (c *Cluster) SeemsMasterless() bool {
 	return c.ES == nil && (!c.Formed() || errors.Is(c.ESError, esstate.ErrNoMaster))
 }
 
-// MasterlessFor is how long all masters that can run have been running without electing one of them. It is zero unless they still say so.
+// MasterlessFor is how long all masters that can run have been running without electing one of them. It is zero unless that still seems so.
 func (c *Cluster) MasterlessFor() time.Duration {
-	if !c.SaysNoMaster() {
+	if !c.SeemsMasterless() {
 		return 0
 	}
 	return c.since(c.ledger.MasterlessSince)

@@ -22,8 +22,9 @@ func (n *Node) LockedOut() bool {
 // KubernetesSeesProblem reports whether the pod cannot start or cannot stop, which is every pod problem but being locked out.
 func (n *Node) KubernetesSeesProblem() bool { return n.HasPodProblem() && !n.LockedOut() }
 
-// Retrying reports whether a container that keeps exiting has been started once more, and has yet to get any further.
-func (n *Node) Retrying() bool { return n.Running() && !n.Pod.Ready && n.KubernetesSeesProblem() }
+// Retrying reports whether a server that keeps exiting has been started once more, and has yet to get any further.
+// A pod's problem may also be that of another container, beside a server that works.
+func (n *Node) Retrying() bool { return n.Running() && n.Pod.Relaunched && n.KubernetesSeesProblem() }
 
 // TooOldToJoin reports whether a node runs a version that no member lets in.
 func (c *Cluster) TooOldToJoin(n *Node) bool {

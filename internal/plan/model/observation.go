@@ -87,7 +87,9 @@ type Pod struct {
 	Ephemeral bool
 	// Started is whether the Elasticsearch container has ever run in it, and Running whether it does now.
 	Started, Running bool
-	Terminating      bool
+	// Relaunched is whether that container has exited more than once, and is not ready.
+	Relaunched  bool
+	Terminating bool
 	// RestartRequested is whether it has the annotation that asks for its restart.
 	RestartRequested bool
 	// Restarts is how often its containers have been started again.

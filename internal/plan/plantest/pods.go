@@ -88,6 +88,19 @@ func (f *Fixture) Crash(nodes ...string) *Fixture {
 	return f
 }
 
+// Retry has the server of a node that keeps failing be started once more.
+func (f *Fixture) Retry(node string) *Fixture {
+	pod := f.Crash(node).pod(node)
+	pod.Running, pod.Relaunched = true, true
+	return f
+}
+
+// SidecarFails has Kubernetes report that another container of a node's pod keeps failing, while its server works.
+func (f *Fixture) SidecarFails(node string) *Fixture {
+	f.Unready(node).pod(node).Problem = model.Wait(v1.ReasonContainerFailing, "a sidecar of %s keeps failing", node).Need(model.Person, "Read its log")
+	return f
+}
+
 // Disconnect takes nodes out of the cluster while their pods go on running. The ledger notes since when.
 func (f *Fixture) Disconnect(nodes ...string) *Fixture {
 	for _, node := range nodes {

@@ -37,13 +37,13 @@ func SomeMasterRuns(c *model.Cluster) bool {
 // NoneElected reports whether no master is elected although waiting for more pods will not help.
 func NoneElected(c *model.Cluster) bool {
 	starting := func(n *model.Node) bool { return n.Master() && n.Granted() && !n.Running() && !n.HasPodProblem() }
-	return c.SaysNoMaster() && SomeMasterRuns(c) && !c.Any(starting)
+	return c.SeemsMasterless() && SomeMasterRuns(c) && !c.Any(starting)
 }
 
 // FailingMasterIsSilent reports whether the election is in doubt while a master that keeps exiting has been started once more.
 // That happens every few minutes, and must not give the other masters their time anew.
 func FailingMasterIsSilent(c *model.Cluster) bool {
-	return c.ES == nil && !c.SaysNoMaster() && c.Any(func(n *model.Node) bool { return n.Master() && n.Retrying() })
+	return c.ES == nil && !c.SeemsMasterless() && c.Any(func(n *model.Node) bool { return n.Master() && n.Retrying() })
 }
 
 // MasterStartedUnseen reports whether a master has come up since the others were last seen to elect nobody, so that they deserve their time anew.

@@ -44,6 +44,7 @@ func TestNoMasterIsElectedOnlyIfTheMastersSaySo(t *testing.T) {
 	none.Is("nobody answers", tiered().Unreachable(), false)
 	none.Is("one master is still starting", tiered().Pending("m-2").NoMaster(), false)
 	none.Is("all masters run, and know of none", tiered().NoMaster(), true)
+	none.Is("the only master has a failing sidecar, and knows of none", masters("8.19.0", 1).SidecarFails("m-0").NoMaster(), true)
 	none.Is("nobody answers, and nobody ever has", tiered().Bootstrapping().Unreachable(), true)
 }
 
@@ -58,5 +59,7 @@ func TestMastersNeedARepairOnlyIfWaitingWillNotHelp(t *testing.T) {
 	repair.Is("one master keeps failing, and another is elected", tiered().Crash("m-2"), false)
 	repair.Is("the only master is waiting to start", masters("8.19.0", 1).Pending("m-0").NoMaster(), false)
 	repair.Is("the only master keeps failing", masters("8.19.0", 1).Crash("m-0").NoMaster(), true)
+	repair.Is("it is just being started once more", masters("8.19.0", 1).Retry("m-0").Unreachable(), true)
+	repair.Is("only its sidecar keeps failing, and one request has failed", masters("8.19.0", 1).SidecarFails("m-0").Unreachable(), false)
 	repair.Is("two of three keep failing, and the third has had its time", tiered().Crash("m-1", "m-2").NoMasterFor(time.Minute), true)
 }
