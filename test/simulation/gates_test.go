@@ -145,6 +145,24 @@ func TestARestartThatHasBegunFinishesAfterItsWindow(t *testing.T) {
 	})
 }
 
+func TestARestartThatHasBegunDeliversNoLaterEditOutsideItsWindow(t *testing.T) {
+	initial := cluster(v8, masters("m", 1), data("d", 3))
+	initial.windowed = true
+	play(t, initial, func(s *scenario) {
+		s.waitUntil(s.now.Truncate(24 * time.Hour).Add(34*time.Hour - time.Minute))
+		s.do("restartNode", node("d-2"))
+		s.until(func() bool { return len(s.restarted()) == 1 })
+		s.terminate(s.pod("d-2"))
+		s.hold("d-2")
+		s.wait(2 * time.Minute)
+		s.change(func(spec *spec) { spec.set("d").config++ })
+		s.passes(10)
+		s.Expect(s.restarted()).To(HaveLen(1))
+		s.release()
+		s.waitUntil(s.waitsOnSchedule(v1.ReasonAwaitingWindow).NextWindow.Time)
+	})
+}
+
 func TestDeprecationsAreReportedLongBeforeTheWindow(t *testing.T) {
 	initial := cluster(v7, mixed("a", 3))
 	initial.windowed = true

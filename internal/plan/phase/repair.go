@@ -52,10 +52,12 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 }
 
 // needsNewTemplate tells a pod that will not come back as it is from one that was evicted and is starting. While
-// the change could roll anyway, or once the node's restart for it has begun, less evidence is needed.
+// the change could roll anyway, less evidence is needed.
 func needsNewTemplate(c *model.Cluster, n *model.Node) bool {
 	troubled := n.HasLastingPodProblem() || (n.Running() && !n.HasPodProblem()) || (n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonUnschedulable)
-	return policy.IsRepair(c, n) || (troubled && (!n.OnLastGood() || n.RestartUnderWay() || policy.Open(c, n.Set) == nil))
+	// Its restart has begun, and it came back on the old version after the new one had upgraded its disk.
+	refusesOldVersion := n.RestartUnderWay() && n.HasLastingPodProblem() && n.Pod.Started && n.Pod.Version.Less(n.Set.Version())
+	return policy.IsRepair(c, n) || refusesOldVersion || (troubled && (!n.OnLastGood() || policy.Open(c, n.Set) == nil))
 }
 
 // repairRefused tries the template on trial for nodes that a quota or a policy refuses a pod of the last good one.
