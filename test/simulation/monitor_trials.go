@@ -89,7 +89,7 @@ func (m *monitor) ranAhead(set string, template v1.NodeTemplate) bool {
 		of, _, _ := names.ParseNode(clusterName, p.name)
 		return of == set && p.member && p.version.String() != template.Version
 	}) || slices.ContainsFunc(m.truth.claims, func(c *claim) bool {
-		return c.set == set && c.Stamp.ClusterUUID != "" && (c.Stamp.Version.String() != template.Version || !slices.Equal(c.Stamp.Roles, template.Roles))
+		return c.set == set && c.Stamp.ClusterUUID != "" && (c.Stamp.Version.String() != template.Version || !slices.Equal(c.disk.roles, template.Roles))
 	})
 }
 

@@ -43,9 +43,17 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 		return stamp, outlivesNode(c, n, claim)
 	}
 	if n.Pod != nil && n.Pod.Started && quorum.Of(c).VersionCounts(n) {
-		stamp.Roles, stamp.Version = n.Pod.Roles, c.JoinedVersion(n)
+		stamp.Roles, stamp.Version = rolesToStamp(n), c.JoinedVersion(n)
 	}
 	return stamp, n.Listed() || (claim.Stamped() && c.Owns(claim))
+}
+
+// rolesToStamp adds to a pod's roles the data roles that its set is gaining, because the next pod can get shards before it is seen.
+func rolesToStamp(n *model.Node) v1.Roles {
+	if n.Pod.Roles.Data() || !n.Set.Roles().Data() {
+		return n.Pod.Roles
+	}
+	return slices.Sorted(slices.Values(slices.Concat(n.Pod.Roles, model.DataRoles(n.Set.Roles()))))
 }
 
 // outlivesNode reports whether a data claim of the cluster is kept after its node, which is nil once its leave has closed.

@@ -74,12 +74,8 @@ func dataNodes(c *model.Cluster) (wanted, there int32) {
 	}
 	return wanted, c.Count(func(n *model.Node) bool {
 		return n.Staying() && n.Set.Desired.Template.Roles.Data() && n.Joined() && !n.Pod.Version.Less(c.HighestVersion()) &&
-			slices.Equal(dataRoles(n.Roles()), dataRoles(n.Set.Desired.Template.Roles))
+			slices.Equal(model.DataRoles(n.Roles()), model.DataRoles(n.Set.Desired.Template.Roles))
 	})
-}
-
-func dataRoles(roles v1.Roles) v1.Roles {
-	return slices.DeleteFunc(slices.Clone(roles), func(role string) bool { return !v1.Roles{role}.Data() })
 }
 
 // roomHeldBack reports whether the spec has enough data nodes for a shard's copies, and some of them are not there yet.
