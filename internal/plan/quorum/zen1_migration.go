@@ -100,7 +100,7 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
-		return nil, model.Wait(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size", resizing.Set.Name)
+		return nil, model.Wait(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size and its volumes", resizing.Set.Name)
 	}
 	for _, n := range c.Filter(isZen1Master) {
 		if n.Set != set && !slices.Contains(together, n.Set) {
@@ -134,7 +134,8 @@ func stuckInMigration(c *model.Cluster) bool {
 }
 
 // NeedsBootstrapList is for masters that all stopped at once, and came back on 7 with no master of 6.8 to take over from.
-// One whose volume is lost starts on no version.
+// One whose volume is lost starts on no version, so the others have to be a majority of the list.
 func (p zen1) NeedsBootstrapList() bool {
-	return !p.c.Any(func(n *model.Node) bool { return isZen1Master(n) && !n.VolumeLost() })
+	mayStart := p.c.Filter(func(n *model.Node) bool { return n.Master() && (n.Running() || !n.VolumeLost()) })
+	return !slices.ContainsFunc(mayStart, isZen1Master) && int32(len(mayStart)) >= majority(p.masters())
 }

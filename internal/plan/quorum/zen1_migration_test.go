@@ -84,5 +84,11 @@ func TestMastersThatLoseTheirQuorumHalfWayAreStuck(t *testing.T) {
 
 	needsList := plantest.Question(t, func(c *model.Cluster) bool { return quorum.Of(c).NeedsBootstrapList() })
 	needsList.Is("all have come back on 7, and so need a bootstrap list", migrating(3).RollOut("m").NoMasterFor(time.Minute), true)
+	lose := func(claim *model.Claim) { claim.Tie.Lost = true }
+	oneLost := func() *plantest.Fixture {
+		return migrating(3).Replace("m-2").Replace("m-1").Stop("m-0").EditClaim("m-0", lose)
+	}
+	needsList.Is("the only one that is left on 6.8 has lost its volume", oneLost().NoMasterFor(time.Minute), true)
+	needsList.Is("two have lost theirs, so the third could not use the list", oneLost().Strand("m-1", true).NoMasterFor(time.Minute), false)
 	needsList.Is("one still runs 6.8, so a list would not help", migrating(3).Replace("m-2").Replace("m-1").NoMasterFor(time.Minute), false)
 }
