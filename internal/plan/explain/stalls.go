@@ -147,7 +147,7 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 			return waitOf(first, false) // whatever holds the upgrade says so
 		}
 		first.Remedy = fmt.Sprintf("Raise spec.updateStrategy.changeBudget.maxUnavailable to %d, so that the upgrade goes on without %s, which needs a repair", oneMoreDown, n.Name)
-	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds && awaited != n:
+	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds && awaited == nil:
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to %d", n.Name, oneMoreDown)
 	case first.Reason == v1.ReasonUpgradeOrder && c.RoutingKnown() && n.Claim != nil && n.Pod.Started && n.Member == nil:

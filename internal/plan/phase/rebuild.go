@@ -57,7 +57,11 @@ func deleteLeftOverClaim(tx *model.Tx) *model.Hold {
 		if !claim.NeverUsed() || (!nothingRuns && !removed) {
 			continue
 		}
-		if !slices.ContainsFunc(c.Pods, func(pod model.Pod) bool { return nothingRuns || pod.Name == claim.Node }) {
+		// A pod that a finalizer keeps must not hold up the cluster that runs.
+		awaited := func(pod model.Pod) bool {
+			return nothingRuns || (pod.Name == claim.Node && (!pod.Terminating || pod.Problem == nil))
+		}
+		if !slices.ContainsFunc(c.Pods, awaited) {
 			tx.DeleteClaim(claim)
 		}
 		return model.Wait(v1.ReasonApplying, "waiting for claim %s, which never had a volume, to be gone", claim.Name)
