@@ -24,13 +24,12 @@ func RecallFromClaims(tx *model.Tx, claims []*model.Claim) {
 	tx.SetOnZen1(slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Stamp.Version.Zen1() && c.Stamp.Roles.Master() }))
 }
 
-// RecallFromGrants adds what its grants and the discovery ConfigMap show.
+// RecallFromGrants adds what its grants show. The discovery ConfigMap overrules the stamps, because that of a master which has yet to join lags behind.
 func RecallFromGrants(tx *model.Tx) {
 	c := tx.Cluster()
 	hasZen1Masters := func(s *model.Set) bool { return s.Size() > 0 && s.Roles().Master() && s.Version().Zen1() }
-	if slices.ContainsFunc(c.Sets(), hasZen1Masters) || c.Discovery().MinimumMasters > 0 {
-		tx.SetOnZen1(true)
-	}
+	byStamps := c.OnZen1() && c.ObservedDiscovery == nil
+	tx.SetOnZen1(byStamps || slices.ContainsFunc(c.Sets(), hasZen1Masters) || c.Discovery().MinimumMasters > 0)
 }
 
 // NeedsListToRestart reports whether masters that all start from their disks need a bootstrap list, because
