@@ -39,7 +39,7 @@ func MayChooseRestart(c *model.Cluster) *model.Hold {
 func MayRestart(c *model.Cluster, batch []*model.Node) *model.Hold {
 	what := RestartOf(batch)
 	for _, n := range batch {
-		if hold := cmp.Or(ClaimNotDeleted(n), takesNoVoteAlong(c, what, n)); hold != nil {
+		if hold := cmp.Or(ClaimNotDeleted(n), takesNoVoteAlong(c, what, n), NextPodAddsNoThirdVersion(c, n.Set.Version())); hold != nil {
 			return hold
 		}
 	}

@@ -73,6 +73,14 @@ func atMostTwoVersions(running esversion.Running, target esversion.Version) *mod
 	return nil
 }
 
+// NextPodAddsNoThirdVersion holds a restart or a repair onto a version that was granted before some node was found to have joined on another.
+func NextPodAddsNoThirdVersion(c *model.Cluster, next esversion.Version) *model.Hold {
+	if highest := c.HighestVersion(); highest.Less(next) {
+		return atMostTwoVersions(slices.DeleteFunc(runningVersions(c), highest.Less), next)
+	}
+	return nil
+}
+
 // NoThirdVersionRunning holds a set that a rebuilt ledger would give the spec's template in the middle of another upgrade.
 func NoThirdVersionRunning(c *model.Cluster) *model.Hold {
 	var staying, all esversion.Running

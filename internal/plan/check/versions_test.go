@@ -45,6 +45,13 @@ func TestAClusterThatIsFormingKeepsItsVersion(t *testing.T) {
 	version.Holds("the masters are merely starting", forming(), v1.ReasonUpgradeOrder, model.Time, "until the cluster has formed")
 }
 
+func TestANewPodBringsInNoThirdVersion(t *testing.T) {
+	repair := plantest.Check(t, func(c *model.Cluster) *model.Hold { return check.NextPodAddsNoThirdVersion(c, c.Desired.Version) })
+	repair.Passes("all nodes run one version", tiered().WantVersion("8.19.2"))
+	repair.Passes("the pod gets the version of the upgrade that is under way", halfUpgraded())
+	repair.Holds("it would get yet another", halfUpgraded().WantVersion("8.19.2"), v1.ReasonUpgradeBlocked, model.Person, "beside 8.19.0 and 8.19.1")
+}
+
 func TestARebuiltLedgerBringsInNoThirdVersion(t *testing.T) {
 	rebuild := plantest.Check(t, check.NoThirdVersionRunning)
 	rebuild.Passes("the spec has the version of the upgrade that is under way", halfUpgraded())

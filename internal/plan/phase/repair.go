@@ -1,6 +1,8 @@
 package phase
 
 import (
+	"cmp"
+
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/check"
 	"github.com/shardwright/shardwright/internal/plan/model"
@@ -24,7 +26,10 @@ func Repair(tx *model.Tx) {
 		}
 		// A node that has got as far as running has upgraded its disk, and only the user may take that back.
 		upgraded := next.Less(n.Pod.Version) && n.Running() && !n.KubernetesSeesProblem()
-		if (!getsGranted && ((n.OnLastGood() && !n.Pod.RestartRequested) || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) || tx.Held(check.MayRepair(c, n, replaced)) {
+		if (!getsGranted && ((n.OnLastGood() && !n.Pod.RestartRequested) || n.Set.HandingOver() || upgraded)) || check.WouldDowngrade(c, n, next) {
+			continue
+		}
+		if tx.Held(cmp.Or(check.NextPodAddsNoThirdVersion(c, next), check.MayRepair(c, n, replaced))) {
 			continue
 		}
 		// Until all of this is written, the next pod would not be the one that is meant.
