@@ -90,13 +90,13 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 	if c.UpgradeBegun() && (c.Any(needsRepair) || Masterless(c)) {
 		return nil, nil
 	}
-	// A master whose disk starts only on the new version cannot join, and until it does no set gets another master.
-	mayGrow := !c.Any(func(n *model.Node) bool { return n.Master() && c.FailsAfterAttempt(n) })
+	// A master whose disk starts only on the new version cannot join, and until it does no set gets another master. Nor does any while none is elected.
+	mayGrow := !Masterless(c) && !c.Any(func(n *model.Node) bool { return n.Master() && c.FailsAfterAttempt(n) })
 	resizing := c.Find(func(n *model.Node) bool {
-		// A replacement that has not got past its drain may be waiting for the shards on a disk that starts only on the new version.
-		replacing := n.Has(v1.ChangeReplace) && (!n.ReplacingAt(v1.StageDraining) || !c.FailsAfterAttempt(n))
-		// One whose claim has been deleted cannot restart before it is replaced, and cannot be replaced half-way from 6.8.
-		replacing = replacing || n.VolumeGoesWithPod()
+		// The first and the last stage of a replacement may be waiting for such a disk.
+		awaitsUpgrade := (n.ReplacingAt(v1.StageDraining) && !mayGrow) || (n.ReplacingAt(v1.StageRejoining) && c.FailsAfterAttempt(n))
+		// A master whose claim has been deleted cannot restart before it is replaced, and cannot be replaced half-way from 6.8.
+		replacing := (n.Has(v1.ChangeReplace) && !awaitsUpgrade) || n.VolumeGoesWithPod()
 		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
