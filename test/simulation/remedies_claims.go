@@ -67,7 +67,8 @@ func matchVersionOfClaim(w *world, s stall) bool {
 			highest = other.Stamp.Version
 		}
 	}
-	return w.setVersion(highest.String())
+	// Admission refuses a version below one that the status has seen running, and names that one.
+	return w.setVersion(highest.String()) || w.setVersion(w.highestVersion())
 }
 
 // rolesOf are those of the last node that a claim has had, as far as anyone can tell.

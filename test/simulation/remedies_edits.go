@@ -33,6 +33,8 @@ var editRemedies = []remedy{
 		"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to *", repairAloneOrGoOn},
 	{v1.ReasonUpgradeOrder, "If this edit also repairs *, apply the repair alone first. " +
 		"If that node can start only on the new version, give it a new, empty volume with kubectl es replace *", repairAloneOrReplace},
+	{v1.ReasonDeprecations, "If this edit also repairs *, apply the repair alone first. " +
+		"If that node can start only on the new version, set the annotation " + v1.AnnotationIgnoreDeprecations + "=*", repairAloneOrIgnoreDeprecations},
 }
 
 // correctSpec does what the messages of validation say, all in one edit, because admission refuses a spec that is half right.
@@ -234,4 +236,9 @@ func repairAloneOrGoOn(w *world, s stall) bool {
 func repairAloneOrReplace(w *world, s stall) bool {
 	p := w.kube.pod(s.blanks[0])
 	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && replaceNode(w, s))
+}
+
+func repairAloneOrIgnoreDeprecations(w *world, s stall) bool {
+	p := w.kube.pod(s.blanks[0])
+	return repairAlone(w, s) || (p.Version.Less(p.disk.version) && w.editIf(func(next *spec) { next.overrides.IgnoreDeprecations = s.blanks[1] }))
 }

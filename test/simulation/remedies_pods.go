@@ -89,12 +89,14 @@ func correctOrTryAgain(w *world, s stall) bool {
 	return w.editIf(func(next *spec) { next.set(s.set()).flaw = sound }) || w.approve(s.blanks[1])
 }
 
+// upgradeAgain takes the second way out if admission refuses the first, as it does in the middle of another upgrade.
 func upgradeAgain(w *world, s stall) bool {
+	w.kube.refused = nil
 	return w.editIf(func(next *spec) {
 		if next.version = s.blanks[0]; next.set(w.kube.pod(s.node()).set) != nil {
 			next.set(w.kube.pod(s.node()).set).flaw = sound
 		}
-	})
+	}) || (w.kube.refused != nil && w.setReplacementRequested(w.kube.claim(s.blanks[2]), true))
 }
 
 func correctProbe(w *world, s stall) bool { return w.correctFlaw(s, badProbe) }

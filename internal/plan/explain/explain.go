@@ -18,6 +18,8 @@ type Wait struct {
 	Subject string
 	// Tentative is whether it may end by itself even if it is a stall, so that Timers has to confirm that.
 	Tentative bool
+	// Untimed is whether time alone never makes it a stall, because it has been judged already or follows from another wait.
+	Untimed bool
 }
 
 // Report is what the status says about the way to the spec.
@@ -43,6 +45,7 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 		if hold.HeldTemplate != "" {
 			w = heldTemplate(c, hold.HeldTemplate, holds, now)
 		}
+		w.Untimed = (hold.Needs == model.Person && hold.HeldTemplate == "") || (w.Reason == v1.ReasonUnreachable && c.ES == nil && whyNoAnswer(c).Reason != w.Reason)
 		if !slices.Contains(waits, w) {
 			waits = append(waits, w)
 		}

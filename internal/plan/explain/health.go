@@ -2,6 +2,7 @@ package explain
 
 import (
 	"errors"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
@@ -34,10 +35,16 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 	case quorum.Masterless(c) && !c.Any(func(n *model.Node) bool { return !n.LockedOut() && (n.HasPodProblem() || n.Has(v1.ChangeRestart)) }):
 		return model.Wait(v1.ReasonNoMaster, "every master is running, and none has been elected").Need(model.Person, "Read their logs, which say whose votes are missing")
 	case errors.Is(c.ESError, esstate.ErrNoMaster) || !quorum.SomeMasterRuns(c):
-		return model.Wait(v1.ReasonNoMaster, "no master is elected")
+		return model.Wait(v1.ReasonNoMaster, "no master is elected").About(awaitingRepair(c))
 	}
 	if unled, ok := errors.AsType[*esstate.UnledError](c.ESError); ok {
-		return model.Wait(v1.ReasonNoMaster, "%s answers, but knows of no elected master (%v)", unled.Node, unled.Cause)
+		return model.Wait(v1.ReasonNoMaster, "%s answers, but knows of no elected master (%v)", unled.Node, unled.Cause).About(awaitingRepair(c))
 	}
 	return model.Wait(v1.ReasonUnreachable, "Elasticsearch does not answer: %v", c.ESError)
+}
+
+// awaitingRepair is the subject of a wait for a master. It changes with each pod that gets the spec's template, so
+// that the wait does not become overdue while the operator is working its way towards the masters.
+func awaitingRepair(c *model.Cluster) string {
+	return strings.Join(model.Names(c.Filter(func(n *model.Node) bool { return n.HasLivePod() && n.Outdated() })), ",")
 }

@@ -38,7 +38,7 @@ func (t *Timers) stallOverdue(waits []Wait, stored []v1.Wait, now time.Time) (ju
 	last := t.waiting
 	t.waiting = map[timerKey]time.Time{}
 	for _, w := range waits {
-		if remedy := overdueRemedies[w.Reason]; remedy != "" && !w.Stalls() {
+		if remedy := overdueRemedies[w.Reason]; remedy != "" && !w.Stalls() && !w.Untimed {
 			key := timerKey{w.Reason, w.Subject}
 			since, running := last[key]
 			if last == nil && allStalled(w.Reason, waits, stored) {

@@ -153,6 +153,9 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	case first.Reason == v1.ReasonUpgradeOrder && c.RoutingKnown() && n.Claim != nil && n.Pod.Started && n.Member == nil:
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, give it a new, empty volume with kubectl es replace %[1]s", n.Name)
+	case first.Reason == v1.ReasonDeprecations && c.ES == nil && n.Pod.Started:
+		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
+			"If that node can start only on the new version, set the annotation %s=%s", n.Name, v1.AnnotationIgnoreDeprecations, c.Desired.Version)
 	default:
 		first.Remedy = "If this edit also repairs " + n.Name + ", apply the repair alone first"
 	}

@@ -52,7 +52,8 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return true
 	case c.ES == nil:
 		// Only an election can help it, or the template that it gets once it counts as locked out.
-		return n.Master() && n.Set.OnTrial() && n.Set.Superseded() && quorum.NoneElected(c) && c.MasterlessFor() < model.MastersLockedOutAfter
+		corrected := n.Set.Desired != nil && n.Set.Desired.Revision != n.Set.Revision()
+		return n.Master() && n.Set.OnTrial() && corrected && quorum.NoneElected(c) && c.MasterlessFor() < model.MastersLockedOutAfter
 	case !n.Joined(), n.Demoted() && !quorum.OutOfVoting(c, n) && !quorum.KeptVotingByOthers(c, n):
 		return true
 	}
