@@ -44,7 +44,9 @@ func excludedFromAllocation(c *model.Cluster) (names []string) {
 		}
 		// A StatefulSet that lags behind its grant can still make a pod with the data role, or take one away.
 		lagging := wasExcluded && !c.InSync(n.Set) && (!n.Set.Roles().HoldsShards() || !n.Staying())
-		if lagging || (n.Data() && (n.Effects().NoShards || losesRole || n.NextPodDropsShards())) {
+		// After the ledger was lost, only its deleted claim shows that a node was being replaced, and would take new shards with it.
+		losesVolume := wasExcluded && n.ClaimDeleted() && n.Claim.MayHoldData()
+		if lagging || (n.Data() && (n.Effects().NoShards || losesVolume || losesRole || n.NextPodDropsShards())) {
 			names = append(names, n.Name)
 		}
 	}

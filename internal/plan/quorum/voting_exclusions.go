@@ -71,8 +71,11 @@ func reliesOnExclusion(n *model.Node) bool {
 // ExclusionsNeedClearing reports whether exclusions of the operator's have outlived their change, and can go.
 func ExclusionsNeedClearing(c *model.Cluster) bool {
 	ours := settings.Recorded(c.ES, settings.OurVotingExclusions)
-	// After the ledger was lost, a pod that is leaving on the strength of an exclusion is known only by the record.
-	leavingUnrecorded := func(pod model.Pod) bool { return c.Node(pod.Name) == nil && slices.Contains(ours, pod.Name) }
+	// After the ledger was lost, a pod that is leaving, or losing its volume, on the strength of an exclusion is known only by the record.
+	leavingUnrecorded := func(pod model.Pod) bool {
+		n := c.Node(pod.Name)
+		return (n == nil || (pod.Terminating && n.ClaimDeleted())) && slices.Contains(ours, pod.Name)
+	}
 	if len(ours) == 0 || c.Any(reliesOnExclusion) || slices.ContainsFunc(c.Pods, leavingUnrecorded) {
 		return false
 	}
