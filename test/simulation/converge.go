@@ -8,6 +8,7 @@ import (
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan/explain"
 )
 
 // maxRounds is far more than the longest rollout of the largest cluster takes.
@@ -50,8 +51,8 @@ func (w *world) stopFaults() {
 	w.faults, w.status.waits = 0, slices.DeleteFunc(w.status.waits, func(v1.Wait) bool { return w.calm })
 	if !w.calm {
 		w.runOperator()
-		if left := w.status.confirmsIn(w.now); left > 0 {
-			w.wait(left) // The look includes the stalls that the operator has found and has yet to show.
+		if w.status.confirmsIn(w.now) > 0 {
+			w.wait(explain.ConfirmTime) // The look includes the stalls that the operator has found and has yet to show.
 			w.runOperator()
 		}
 	}
