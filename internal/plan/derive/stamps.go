@@ -42,6 +42,9 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 	if stamp.Retired = n == nil || n.Effects().Gone; stamp.Retired {
 		return stamp, outlivesNode(c, n, claim)
 	}
+	if claim.Stamp.Retired && claim.Stamp.Roles != nil && !model.DropsShards(claim.Stamp.Roles, n.Roles()) {
+		stamp.Roles = n.Roles() // It was kept from an earlier node, and the new one may never start.
+	}
 	if n.Pod != nil && n.Pod.Started && quorum.Of(c).VersionCounts(n) {
 		stamp.Roles, stamp.Version = rolesToStamp(n), c.JoinedVersion(n)
 	}
@@ -50,7 +53,7 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 
 // rolesToStamp adds to a pod's roles the data roles that its set is gaining, because the next pod can get shards before it is seen.
 func rolesToStamp(n *model.Node) v1.Roles {
-	if n.Pod.Roles.Data() || !n.Set.Roles().Data() {
+	if n.Pod.Roles.Data() || !n.Set.Roles().Data() || !n.Staying() {
 		return n.Pod.Roles
 	}
 	return slices.Sorted(slices.Values(slices.Concat(n.Pod.Roles, model.DataRoles(n.Set.Roles()))))
