@@ -28,22 +28,29 @@ func bootstrap(tx *model.Tx) *model.Hold {
 }
 
 // resumeBootstrap goes on with the bootstrap list that there is, because a cluster has formed from it or may
-// have. Every node that is on it, or could hold data, comes back.
+// have. Every node that is on it, or could hold data, comes back. The claim of any other master is from an earlier
+// attempt, and on 6.8 that master would not be counted in the quorum of those that run.
 func resumeBootstrap(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.SetStartingOver(false)
-	grant := func(node string) {
+	running := runningSizes(c)
+	for _, set := range c.Sets() {
+		if set.Roles().Master() {
+			tx.SetSize(set, running[set.Name])
+		}
+	}
+	grant := func(node string, listed bool) {
 		name, ordinal := c.ParseNodeName(node)
-		if set := c.Set(name); set != nil {
+		if set := c.Set(name); set != nil && (listed || !set.Roles().Master()) {
 			tx.SetSize(set, max(set.Size(), ordinal+1))
 		}
 	}
 	for _, node := range c.Discovery().InitialMasters {
-		grant(node)
+		grant(node, true)
 	}
 	for _, claim := range c.Claims {
 		if claim.Labelled && claim.MayHoldData() && !claim.Stamp.Retired {
-			grant(claim.Node)
+			grant(claim.Node, false)
 		}
 	}
 }
