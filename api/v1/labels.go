@@ -52,7 +52,7 @@ const (
 	AnnotationRevision = "shardwright.io/revision"
 	// AnnotationVersion is a pod's version or, on a data claim, the highest version on which its node has joined.
 	AnnotationVersion = "shardwright.io/version"
-	// AnnotationRoles is the roles, with commas, of a pod or of the node that last used a data claim.
+	// AnnotationRoles is the roles, with commas, of a pod or of the node of a data claim. A claim also has the data roles that its node is about to get.
 	AnnotationRoles = "shardwright.io/roles"
 	// AnnotationScheme is "http" or "https", as a pod serves it.
 	AnnotationScheme = "shardwright.io/scheme"

@@ -27,19 +27,25 @@ func TestANodeWhoseClaimWasDeletedByHandIsDrainedBeforeItsPodGoes(t *testing.T) 
 	s.inOrder("index1 has moved from d-2", "deletes pod d-2")
 }
 
-func TestANodeThatWasBeingReplacedGetsNoShardAfterTheStatusIsLost(t *testing.T) {
-	play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
-		s.replace("a-0")
-		s.until(func() bool { return s.claim("a-0").Terminating })
-		s.runOperator()
-		s.Expect(s.pod("a-0").Terminating).To(BeTrue())
-		loseStatus(s.world)
-		for range 3 {
-			s.runOperator()
-			s.Expect(s.excluded("a-0")).To(BeTrue())
-			s.Expect(s.es.votingExclusions).To(ConsistOf(HaveField("Name", node("a-0"))))
-		}
-	})
+func TestANodeThatWasBeingReplacedGetsNoShardAndNoVoteAfterTheStatusIsLost(t *testing.T) {
+	for name, podDeleted := range map[string]bool{"its claim is deleted": false, "its pod is deleted too": true} {
+		t.Run(name, func(t *testing.T) {
+			play(t, cluster(v8, mixed("a", 3)), func(s *scenario) {
+				s.replace("a-0")
+				s.until(func() bool { return s.claim("a-0").Terminating })
+				if podDeleted {
+					s.runOperator()
+				}
+				s.Expect(s.pod("a-0").Terminating).To(Equal(podDeleted))
+				loseStatus(s.world)
+				for range 3 {
+					s.runOperator()
+					s.Expect(s.excluded("a-0")).To(BeTrue())
+					s.Expect(s.es.votingExclusions).To(ConsistOf(HaveField("Name", node("a-0"))))
+				}
+			})
+		})
+	}
 }
 
 func TestAClusterSurvivesTheDeletionOfAllItsClaims(t *testing.T) {

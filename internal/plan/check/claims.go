@@ -103,6 +103,9 @@ func ClaimsAllMade(c *model.Cluster, set *model.Set) *model.Hold {
 func NoPodOnDeletedClaim(c *model.Cluster) *model.Hold {
 	for _, pod := range c.Pods {
 		if claim := c.DataClaim(pod.Name); claim != nil && claim.Terminating && len(c.StatefulSets) == 0 {
+			if pod.Terminating && pod.Problem != nil {
+				return pod.Problem // It does not stop without a person.
+			}
 			return model.Wait(v1.ReasonApplying, "waiting for pod %s, whose claim has been deleted, to be gone", pod.Name)
 		}
 	}

@@ -44,7 +44,8 @@ func mayLoseMaster(c *model.Cluster, what string, n *model.Node, missing Shortfa
 	if hold := cmp.Or(quorum.Of(c).AcceptsRemoval(what, n), mayChangeMasters(c, what, n)); hold != nil {
 		return hold
 	}
-	if n.Joined() && missing.Masters {
+	// A master that is about to lose its volume goes first, because on 6.8 the new ones wait for that.
+	if n.Joined() && missing.Masters && !n.DataVolumeDeleted() {
 		return model.Wait(v1.ReasonAwaitingCapacity, "%s waits until the new masters have joined", what)
 	}
 	if !quorum.OtherElectable(c, n) {

@@ -136,6 +136,8 @@ func TestAClusterComesBackFromItsClaimsOnlyOnceNoPodRunsOnADeletedOne(t *testing
 	}
 	comeBack := plantest.Check(t, check.NoPodOnDeletedClaim)
 	comeBack.Holds("the pod is still there", deleted(), v1.ReasonApplying, model.Time, "c-es-m-2")
+	stuck := deleted().Crash("m-2").Edit(func(o *model.Observation) { o.Pods[2].Terminating = true })
+	comeBack.Holds("it does not stop", stuck, v1.ReasonContainerFailing, model.Person, "m-2")
 	comeBack.Passes("it has gone", deleted().RemovePod("m-2"))
 }
 

@@ -44,8 +44,8 @@ func excludedFromAllocation(c *model.Cluster) (names []string) {
 		}
 		// A StatefulSet that lags behind its grant can still make a pod with the data role, or take one away.
 		lagging := wasExcluded && !c.InSync(n.Set) && (!n.Set.Roles().HoldsShards() || !n.Staying())
-		// After the ledger was lost, only its deleted claim shows that a node was being replaced, and would take new shards with it.
-		losesVolume := wasExcluded && n.ClaimDeleted() && n.Claim.MayHoldData()
+		// After the ledger was lost, only a deleted claim, or a member that has outlived its pod, shows that a node was being replaced.
+		losesVolume := wasExcluded && (n.DataVolumeDeleted() || (n.Member != nil && !n.Listed()))
 		if lagging || (n.Data() && (n.Effects().NoShards || losesVolume || losesRole || n.NextPodDropsShards())) {
 			names = append(names, n.Name)
 		}

@@ -43,7 +43,7 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 	return model.Wait(v1.ReasonUnreachable, "Elasticsearch does not answer: %v", c.ESError)
 }
 
-// awaitingRepair is the subject of a wait for a master. It changes with each pod that gets the spec's template, so
+// awaitingRepair is the subject of a wait for a master. It changes with each pod that gets its granted template, so
 // that the wait does not become overdue while the operator is working its way towards the masters.
 func awaitingRepair(c *model.Cluster) string {
 	return strings.Join(model.Names(c.Filter(func(n *model.Node) bool { return n.HasLivePod() && n.Outdated() })), ",")

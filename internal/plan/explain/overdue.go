@@ -41,7 +41,8 @@ func (t *Timers) stallOverdue(waits []Wait, stored []v1.Wait, now time.Time) (ju
 		if remedy := overdueRemedies[w.Reason]; remedy != "" && !w.Stalls() && !w.Untimed {
 			key := timerKey{w.Reason, w.Subject}
 			since, running := last[key]
-			if last == nil && allStalled(w.Reason, waits, stored) {
+			// The wait for a master changes its subject during a repair, which does not take back a stall that is shown.
+			if (last == nil || w.Reason == v1.ReasonNoMaster) && allStalled(w.Reason, waits, stored) {
 				since = now.Add(-StallTimeout)
 			} else if !running {
 				since = now

@@ -22,7 +22,7 @@ type Timers struct {
 
 type stallTimer struct {
 	confirmedAt time.Time
-	// missingSince is zero if the last pass had the stall. A short gap, such as one failed request causes, does not end it.
+	// missingSince is zero if the last pass had the stall. After a short gap, one that was confirmed is shown again at once.
 	missingSince time.Time
 }
 
@@ -42,7 +42,7 @@ func (t *Timers) Finalize(waits []Wait, stored []v1.Wait, now time.Time) (final 
 
 func (t *Timers) noteStalls(waits []Wait, stored []v1.Wait, now time.Time) {
 	maps.DeleteFunc(t.stalling, func(_ string, timer stallTimer) bool {
-		return !timer.missingSince.IsZero() && now.Sub(timer.missingSince) >= ConfirmTime
+		return !timer.missingSince.IsZero() && (timer.missingSince.Before(timer.confirmedAt) || now.Sub(timer.missingSince) >= ConfirmTime)
 	})
 	next := map[string]stallTimer{}
 	for reason, timer := range t.stalling {

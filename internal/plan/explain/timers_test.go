@@ -22,10 +22,16 @@ func TestANewStallIsShownOnceItHasLasted(t *testing.T) {
 			{at: 9, stalls: true, recheckAfter: 1},
 			{at: 10, stalls: true, shown: true},
 		},
-		"it ends, and comes back later": {
+		"it comes and goes": {
 			{at: 0, stalls: true, recheckAfter: 10},
 			{at: 5},
-			{at: 15, stalls: true, recheckAfter: 10},
+			{at: 11, stalls: true, recheckAfter: 10},
+		},
+		"it ends, and comes back later": {
+			{at: 0, stalls: true, recheckAfter: 10},
+			{at: 10, stalls: true, shown: true},
+			{at: 20},
+			{at: 30, stalls: true, recheckAfter: 10},
 		},
 		"one pass misses it": {
 			{at: 0, stalls: true, recheckAfter: 10},

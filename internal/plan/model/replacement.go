@@ -23,9 +23,12 @@ func (n *Node) AwaitsNewVolumes() bool {
 // ClaimDeleted reports whether the node's data claim has been deleted. Kubernetes keeps its volume only until the pod goes.
 func (n *Node) ClaimDeleted() bool { return n.Claim != nil && n.Claim.Terminating }
 
+// DataVolumeDeleted reports whether that claim has a volume, or was to get one with data on it.
+func (n *Node) DataVolumeDeleted() bool { return n.ClaimDeleted() && n.Claim.MayHoldData() }
+
 // VolumeGoesWithPod reports whether only the node's present pod still keeps its data volume from being deleted.
 func (n *Node) VolumeGoesWithPod() bool {
-	return n.ClaimDeleted() && n.Claim.MayHoldData() && n.HasLivePod() && n.Pod.Host != ""
+	return n.DataVolumeDeleted() && n.HasLivePod() && n.Pod.Host != ""
 }
 
 // ClaimOutdated reports whether a claim is to be replaced, because its template has another storage class or a smaller size.

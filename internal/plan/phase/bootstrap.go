@@ -28,8 +28,8 @@ func bootstrap(tx *model.Tx) *model.Hold {
 }
 
 // resumeBootstrap goes on with the bootstrap list that there is, because a cluster has formed from it or may
-// have. Every node that is on it, or could hold data, comes back. The claim of any other master is from an earlier
-// attempt, and on 6.8 that master would not be counted in the quorum of those that run.
+// have. The masters on it come back, and every other kind of node that could hold data. The claim of any other master
+// is from an earlier attempt, and on 6.8 that master would not be counted in the quorum of those that run.
 func resumeBootstrap(tx *model.Tx) {
 	c := tx.Cluster()
 	tx.SetStartingOver(false)

@@ -112,7 +112,10 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 	quorum.RecallFromClaims(tx, claims)
 	for _, claim := range claims {
 		set, ordinal := c.ParseNodeName(claim.Node)
-		sizes[set] = max(sizes[set], ordinal+1)
+		// Beside masters that run, a master's claim without a stamp is from an earlier attempt to bootstrap.
+		if _, runs := c.StatefulSets[set]; !runs || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
+			sizes[set] = max(sizes[set], ordinal+1)
+		}
 		if hold := cmp.Or(check.SpecFitsClaim(c, claim, set), quorum.KnowsMasterRole(c, claim, set, claims)); hold != nil {
 			return hold
 		}

@@ -60,7 +60,7 @@ func replace(tx *model.Tx, n *model.Node, getsGranted bool) {
 // the change could roll anyway, less evidence is needed.
 func needsNewTemplate(c *model.Cluster, n *model.Node) bool {
 	troubled := n.HasLastingPodProblem() || (n.Running() && !n.HasPodProblem()) || (n.HasPodProblem() && n.Pod.Problem.Reason == v1.ReasonUnschedulable)
-	// Its restart has begun, and it came back on the old version after the new one had upgraded its disk.
+	// Its restart has begun, and it came back on the old version and fails there. The new one has most likely upgraded its disk.
 	refusesOldVersion := n.RestartUnderWay() && n.HasLastingPodProblem() && n.Pod.Started && n.Pod.Version.Less(n.Set.Version())
 	return policy.IsRepair(c, n) || refusesOldVersion || (troubled && (!n.OnLastGood() || policy.Open(c, n.Set) == nil))
 }

@@ -48,7 +48,7 @@ func urgentCause(c *model.Cluster, n *model.Node) string {
 	switch {
 	case !n.Granted() || (n.Surplus() && !n.VolumeLost()):
 		// A node that is to leave needs a new volume only if the others cannot go on without it, as with a master.
-	case n.ClaimDeleted() && n.Claim.MayHoldData() && n.DueForReplacement() && (isBeingReplaced(n) || !n.Joined() || !c.Any(isBeingReplaced)):
+	case n.DataVolumeDeleted() && n.DueForReplacement() && (isBeingReplaced(n) || !n.Joined() || !c.Any(isBeingReplaced)):
 		return "its data claim has been deleted, and the volume would go with its next restart"
 	case !check.Dead(c, n):
 	case n.ReplacementRequested():

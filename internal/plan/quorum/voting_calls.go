@@ -50,6 +50,7 @@ func missingExclusions(c *model.Cluster) (missing []string) {
 	for _, n := range c.Nodes() {
 		switch {
 		// A dead node whose pod is no master may still have a vote from the time when it was one.
+		// If it is demoted, it can come back as a master, and counts as out of voting only once its name is excluded.
 		case !keptFromVoting(n) || (!n.Roles().Master() && (n.Member != nil || (reliesOnExclusion(n) && !n.Demoted()))):
 		case n.Member != nil:
 			if !Excluded(c, byID+n.Member.ID) {

@@ -74,7 +74,7 @@ func ExclusionsNeedClearing(c *model.Cluster) bool {
 	// After the ledger was lost, a pod that is leaving, or losing its volume, on the strength of an exclusion is known only by the record.
 	leavingUnrecorded := func(pod model.Pod) bool {
 		n := c.Node(pod.Name)
-		return (n == nil || (pod.Terminating && n.ClaimDeleted())) && slices.Contains(ours, pod.Name)
+		return (n == nil || n.DataVolumeDeleted()) && slices.Contains(ours, pod.Name)
 	}
 	if len(ours) == 0 || c.Any(reliesOnExclusion) || slices.ContainsFunc(c.Pods, leavingUnrecorded) {
 		return false

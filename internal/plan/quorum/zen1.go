@@ -57,7 +57,7 @@ func (p zen1) ReadyForJoin(what string) *model.Hold {
 		return model.Wait(v1.ReasonQuorum, "%s needs a quorum of %d, and only %d masters are members", what, majority(masters+1), p.joinedMasters())
 	}
 	if sole := p.c.Discovery().SoleMaster; sole != "" {
-		return model.Wait(v1.ReasonQuorum, "%s waits until %s no longer has a quorum of 1", what, sole).Need(model.LargerQuorum, "")
+		return model.Wait(v1.ReasonQuorum, "%s waits until %s no longer has a quorum of 1", what, sole)
 	}
 	hold := p.quorumInForce(what, p.desiredQuorum(true))
 	if hold != nil {

@@ -24,11 +24,12 @@ func RecallFromClaims(tx *model.Tx, claims []*model.Claim) {
 	tx.SetOnZen1(slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Stamp.Version.Zen1() && c.Stamp.Roles.Master() }))
 }
 
-// RecallFromGrants adds what its grants show. The discovery ConfigMap overrules the stamps, because that of a master which has yet to join lags behind.
+// RecallFromGrants adds what its grants show. The discovery ConfigMap of a cluster that runs
+// overrules the stamps, because that of a master which has yet to join lags behind.
 func RecallFromGrants(tx *model.Tx) {
 	c := tx.Cluster()
 	hasZen1Masters := func(s *model.Set) bool { return s.Size() > 0 && s.Roles().Master() && s.Version().Zen1() }
-	byStamps := c.OnZen1() && c.ObservedDiscovery == nil
+	byStamps := c.OnZen1() && (c.ObservedDiscovery == nil || len(c.StatefulSets) == 0)
 	tx.SetOnZen1(byStamps || slices.ContainsFunc(c.Sets(), hasZen1Masters) || c.Discovery().MinimumMasters > 0)
 }
 

@@ -24,7 +24,7 @@ func TestOnZen1TheQuorumRisesBeforeAMasterJoins(t *testing.T) {
 	join.Passes("a second joins, which one master cannot make a quorum for", zen1(1))
 	join.Holds("a fourth is to join, and the quorum is still two", zen1(3), v1.ReasonQuorum, model.LargerQuorum, "minimum_master_nodes is 3")
 	join.Holds("a fourth is to join, and one of three is dead", zen1(3).Crash("m-2"), v1.ReasonQuorum, model.Time, "only 2 masters are members")
-	join.Holds("a third is to join, and the first still has a quorum of one", zen1(2).Tell(soleMaster), v1.ReasonQuorum, model.LargerQuorum, "no longer has a quorum of 1")
+	join.Holds("a third is to join, and the first still has a quorum of one", zen1(2).Tell(soleMaster), v1.ReasonQuorum, model.Time, "no longer has a quorum of 1")
 }
 
 func TestOnZen1AMasterStopsOnlyIfTheOthersMakeTheQuorum(t *testing.T) {
