@@ -3,6 +3,7 @@ package check
 import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
+	"github.com/shardwright/shardwright/internal/plan/quorum"
 )
 
 // These checks keep a template that may be bad on the first nodes that get it.
@@ -47,9 +48,10 @@ func MayTryAsRepair(c *model.Cluster, n *model.Node) *model.Hold {
 	if n.OnLastGood() && c.FailsAfterAttempt(n) {
 		return nil // its disk has been upgraded, so it can start on nothing else
 	}
+	mayJoinSoon := !c.DownForLong(n) && !quorum.MastersNeedRepair(c)
 	return noneInDoubt(c, func(m *model.Node) bool {
 		ignored := m.VolumeLost() && (!stoppedForTrial(m) || n.HasLastingPodProblem() || c.DownForLong(n))
-		return !ignored && (m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || !c.DownForLong(n))))
+		return !ignored && (m.Set == n.Set || (m.Staying() && !m.Set.Superseded() && (m.HasPodProblem() || mayJoinSoon)))
 	})
 }
 
