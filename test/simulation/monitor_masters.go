@@ -32,7 +32,7 @@ func (m *monitor) begin(change masterChange) {
 // or a restart ends when the node joins.
 func (m *monitor) ended(c masterChange) bool {
 	p, s := m.kube.pod(c.String()), m.kube.statefulSet(c.set)
-	if c.kind == v1.ChangeJoin {
+	if c.kind == v1.ChangeJoin || c.kind == v1.ChangeReplace {
 		g := m.kube.object().ledger.Set(c.set)
 		return p != nil && s != nil && g != nil &&
 			!slices.ContainsFunc([]v1.Roles{p.Roles, s.grant.Template.Roles, g.Template.Roles, g.OnLastGood().Template.Roles}, v1.Roles.Master)
