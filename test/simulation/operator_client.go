@@ -23,12 +23,12 @@ func (c *client) reach() error {
 		if !seen.Running || !seen.Roles.Master() {
 			continue
 		}
-		now := c.kube.pod(seen.Name)
-		if now == nil || now.UID != seen.UID || !now.process.answers() {
+		switch now := c.kube.pod(seen.Name); {
+		case now == nil || now.UID != seen.UID || !now.process.answers():
 			silent = true
-		} else if hasMaster && now.process == c.es.master {
+		case hasMaster && now.process == c.es.master:
 			return nil
-		} else {
+		default:
 			answered = seen.Name
 		}
 	}

@@ -10,11 +10,11 @@ import (
 )
 
 func TestANewStallIsShownOnceItHasLasted(t *testing.T) {
-	// pass is one pass of the controller, some seconds after the first.
+	// pass is one pass of the controller. Its times are in seconds.
 	type pass struct {
-		at            time.Duration
+		at            int
 		stalls, shown bool
-		recheckAfter  time.Duration
+		recheckAfter  int
 	}
 	for name, passes := range map[string][]pass{
 		"it lasts": {
@@ -44,12 +44,12 @@ func TestANewStallIsShownOnceItHasLasted(t *testing.T) {
 			g := NewWithT(t)
 			var timers Timers
 			for _, p := range passes {
-				now, wait := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC).Add(p.at*time.Second), blocked()
+				now, wait := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC).Add(time.Duration(p.at)*time.Second), blocked()
 				if !p.stalls {
 					wait.Remedy = ""
 				}
 				g.Expect(timers.Finalize([]Wait{wait}, nil, now)).To(ConsistOf(And(HaveField("Message", wait.Message), HaveField("Stalls()", p.shown))), "%+v", p)
-				g.Expect(timers.RecheckAfter(now)).To(Equal(p.recheckAfter*time.Second), "%+v", p)
+				g.Expect(timers.RecheckAfter(now)).To(Equal(time.Duration(p.recheckAfter)*time.Second), "%+v", p)
 			}
 		})
 	}
