@@ -39,9 +39,9 @@ func resumeBootstrap(tx *model.Tx) {
 			tx.SetSize(set, running[set.Name])
 		}
 	}
-	grant := func(node string, listed bool) {
+	grant := func(node string, mayBeMaster bool) {
 		name, ordinal := c.ParseNodeName(node)
-		if set := c.Set(name); set != nil && (listed || !set.Roles().Master()) {
+		if set := c.Set(name); set != nil && (mayBeMaster || !set.Roles().Master()) {
 			tx.SetSize(set, max(set.Size(), ordinal+1))
 		}
 	}
@@ -50,7 +50,7 @@ func resumeBootstrap(tx *model.Tx) {
 	}
 	for _, claim := range c.Claims {
 		if claim.Labelled && claim.MayHoldData() && !claim.Stamp.Retired {
-			grant(claim.Node, false)
+			grant(claim.Node, !c.Bootstrapping()) // The list is withdrawn once the cluster is seen to have formed.
 		}
 	}
 }
