@@ -48,7 +48,9 @@ func stampFor(c *model.Cluster, claim *model.Claim) (stamp model.Stamp, ours boo
 	if n.Pod != nil && n.Pod.Started && quorum.Of(c).VersionCounts(n) {
 		stamp.Roles, stamp.Version = rolesToStamp(n), c.JoinedVersion(n)
 	}
-	return stamp, n.Listed() || (claim.Stamped() && c.Owns(claim))
+	// Claims are read after pods, so beside a pod that is stopping there may already be the new claim of its replacement.
+	joinedWithIt := n.Joined() || (n.Listed() && claim.Bound && !n.Has(v1.ChangeReplace))
+	return stamp, joinedWithIt || (claim.Stamped() && c.Owns(claim))
 }
 
 // rolesToStamp adds to a pod's roles the data roles that its set is gaining, because the next pod can get shards before it is seen.
