@@ -215,7 +215,8 @@ func keepAttribute(w *world, _ stall) bool {
 func repairAlone(w *world, s stall) bool {
 	p, want := w.kube.pod(s.blanks[0]), w.kube.object().spec
 	repairs := p.flaw() != sound && want.set(p.set).flaw != p.flaw()
-	if p.Version.Patch == mistyped {
+	// Another version is the repair of one that does not exist, and of one that is too old to join.
+	if p.Version.Patch == mistyped || (p.process.answers() && w.es.hasMaster() && !w.es.admits(p.process)) {
 		repairs = want.version != p.Version.String()
 	}
 	return repairs && (w.editForNow(func(s *spec) { w.keepAllSets(s); s.goTo(w.highestVersion()) }) || w.editForNow(w.keepAllSets))
