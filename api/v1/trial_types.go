@@ -106,4 +106,7 @@ type UpgradeAttempt struct {
 	Node string `json:"node"`
 	// Version may have upgraded its disk.
 	Version string `json:"version"`
+	// Started is whether that version has been seen to run there, and has not merely been handed to the node.
+	// +optional
+	Started bool `json:"started,omitempty"`
 }

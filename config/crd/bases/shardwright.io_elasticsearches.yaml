@@ -2304,6 +2304,10 @@ spec:
                         node:
                           description: Node is the name of the node and of its pod.
                           type: string
+                        started:
+                          description: Started is whether that version has been seen
+                            to run there, and has not merely been handed to the node.
+                          type: boolean
                         version:
                           description: Version may have upgraded its disk.
                           type: string
@@ -4507,6 +4511,10 @@ spec:
                         node:
                           description: Node is the name of the node and of its pod.
                           type: string
+                        started:
+                          description: Started is whether that version has been seen
+                            to run there, and has not merely been handed to the node.
+                          type: boolean
                         version:
                           description: Version may have upgraded its disk.
                           type: string

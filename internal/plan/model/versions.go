@@ -80,7 +80,7 @@ func (tx *Tx) NoteVersions() {
 	})
 	for _, n := range c.nodes {
 		if version := c.attemptOf(n); !version.IsZero() {
-			attempts = append(attempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String()})
+			attempts = append(attempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String(), Started: c.hasStarted(n, version)})
 		}
 	}
 	slices.SortFunc(attempts, func(a, b v1.UpgradeAttempt) int { return strings.Compare(a.Node, b.Node) })
@@ -97,8 +97,14 @@ func (c *Cluster) attemptOf(n *Node) esversion.Version {
 		return none
 	case n.Pod != nil && n.Pod.Started && c.highest.Less(n.Pod.Version) && known.Less(n.Pod.Version):
 		return n.Pod.Version
-	case n.CannotPullImage() && !n.Pod.Started && n.Pod.Version == known:
+	case n.CannotPullImage() && n.Pod.Version == known && !c.hasStarted(n, known):
 		return none
 	}
 	return known
+}
+
+// hasStarted reports whether a version that a node attempts has been seen to run, in its present pod or an earlier one.
+func (c *Cluster) hasStarted(n *Node, version esversion.Version) bool {
+	return (n.Pod != nil && n.Pod.Started && n.Pod.Version == version) ||
+		slices.Contains(c.ledger.UpgradeAttempts, v1.UpgradeAttempt{Node: n.Name, Version: version.String(), Started: true})
 }
