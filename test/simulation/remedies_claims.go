@@ -24,8 +24,8 @@ var claimRemedies = []remedy{
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
-	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. If it was a master, set the annotation " + v1.AnnotationAdoptVolumes + "=true. " +
-		"If it was not, give the node set the roles that it had", deleteUnlessJoined},
+	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. Otherwise give the node set the roles that it had, and set the annotation " +
+		v1.AnnotationAdoptVolumes + "=true", deleteUnlessJoined},
 }
 
 func allowExpansion(w *world, _ stall) bool {
@@ -162,11 +162,12 @@ func vouchForClaim(w *world, s stall) bool {
 }
 
 func deleteUnlessJoined(w *world, s stall) bool {
-	switch c := w.kube.claim(s.node()); {
-	case c.disk.uuid == "":
+	c := w.kube.claim(s.node())
+	if c.disk.uuid == "" {
 		return w.discardClaim(c)
-	case !rolesOf(c).Master():
-		return w.editForNow(func(s *spec) { s.restore(c.set, rolesOf(c), 0, false) })
 	}
-	return adoptVolumes(w, s)
+	return w.editForNow(func(s *spec) {
+		s.restore(c.set, rolesOf(c), 0, false)
+		s.overrides.AdoptVolumes = true
+	})
 }

@@ -44,12 +44,11 @@ func OutgrowsQuorum(c *model.Cluster, claim *model.Claim, roles v1.Roles) bool {
 	return underZen1 && roles.Master() && !claim.Stamp.Roles.Master()
 }
 
-// KnowsMasterRole holds a start from claims, none of whose set is stamped, that could add masters to a
-// quorum of 6.8 that was set without them.
+// KnowsMasterRole holds a start from claims, none of whose set is stamped, on 6.8. With other roles than it had, the set
+// would add masters that the quorum does not count, or take away masters that it needs.
 func KnowsMasterRole(c *model.Cluster, claim *model.Claim, set string, claims []*model.Claim) *model.Hold {
 	_, described := c.NodeSets[set]
-	want := c.Desired.Set(set)
-	if described || !c.OnZen1() || want == nil || !want.Template.Roles.Master() || c.Desired.Overrides.AdoptVolumes {
+	if described || !c.OnZen1() || c.Desired.Overrides.AdoptVolumes {
 		return nil
 	}
 	if slices.ContainsFunc(claims, func(other *model.Claim) bool {
@@ -59,6 +58,5 @@ func KnowsMasterRole(c *model.Cluster, claim *model.Claim, set string, claims []
 		return nil
 	}
 	return model.Wait(v1.ReasonUnknownVolumes, "claim %s lacks the annotations that record its node's roles, so it is not known whether the quorum of 6.8 counts its node as a master", claim.Name).
-		Need(model.Person, "Delete the claim if its node never joined. If it was a master, set the annotation %s=true. "+
-			"If it was not, give the node set the roles that it had", v1.AnnotationAdoptVolumes)
+		Need(model.Person, "Delete the claim if its node never joined. Otherwise give the node set the roles that it had, and set the annotation %s=true", v1.AnnotationAdoptVolumes)
 }
