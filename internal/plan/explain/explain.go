@@ -45,7 +45,7 @@ func Cluster(c *model.Cluster, holds []model.Hold, steps []model.Step) Report {
 		if hold.HeldTemplate != "" {
 			w = heldTemplate(c, hold.HeldTemplate, holds, now)
 		}
-		w.Untimed = (hold.Needs == model.Person && hold.HeldTemplate == "") || (w.Reason == v1.ReasonUnreachable && c.ES == nil && whyNoAnswer(c).Reason != w.Reason)
+		w.Untimed = (hold.Needs == model.Person && hold.HeldTemplate == "") || followsFromNoAnswer(c, w)
 		if !slices.Contains(waits, w) {
 			waits = append(waits, w)
 		}

@@ -48,3 +48,17 @@ func whyNoAnswer(c *model.Cluster) *model.Hold {
 func awaitingRepair(c *model.Cluster) string {
 	return strings.Join(model.Names(c.Filter(func(n *model.Node) bool { return n.HasLivePod() && n.Outdated() })), ",")
 }
+
+// followsFromNoAnswer reports whether a wait lasts only because no master answers, which has a wait of its own.
+func followsFromNoAnswer(c *model.Cluster, w Wait) bool {
+	if c.ES != nil {
+		return false
+	}
+	switch n := c.Node(w.Subject); w.Reason {
+	case v1.ReasonUnreachable:
+		return whyNoAnswer(c).Reason != w.Reason
+	case v1.ReasonReplacing, v1.ReasonMasterJoining:
+		return n != nil && n.Running() && (n.ReplacingAt(v1.StageRejoining) || n.Has(v1.ChangeJoin))
+	}
+	return false
+}
