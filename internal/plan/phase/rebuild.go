@@ -113,7 +113,7 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 	for _, claim := range claims {
 		set, ordinal := c.ParseNodeName(claim.Node)
 		// Beside masters that run, a master's claim without a stamp is from an earlier attempt to bootstrap.
-		if _, runs := c.StatefulSets[set]; !runs || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
+		if _, exists := c.StatefulSets[set]; !exists || !mastersRun(c) || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
 			sizes[set] = max(sizes[set], ordinal+1)
 		}
 		if hold := cmp.Or(check.SpecFitsClaim(c, claim, set), quorum.KnowsMasterRole(c, claim, set, claims)); hold != nil {
@@ -130,6 +130,16 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 	}
 	quorum.RecallFromGrants(tx)
 	return nil
+}
+
+// mastersRun reports whether some set of masters has nodes, or is about to. None has while a cluster is being started over.
+func mastersRun(c *model.Cluster) bool {
+	for set, size := range runningSizes(c) {
+		if size > 0 && c.NodeSets[set].Grant.Template.Roles.Master() {
+			return true
+		}
+	}
+	return false
 }
 
 // restoreDescribedSets adds, with no nodes, the sets of which only a NodeSet is left. The bootstrap list may name their nodes.
