@@ -69,3 +69,28 @@ func TestAClusterSurvivesTheDeletionOfAllItsClaims(t *testing.T) {
 		})
 	}
 }
+
+func TestOnZen1ASecondMasterWhoseClaimIsDeletedGetsAThirdToDrainTo(t *testing.T) {
+	for _, count := range []int32{2, 3} {
+		s := play(t, cluster(v6, mixed("a", 1)), func(s *scenario) {
+			s.resize("a", count)
+			s.until(func() bool { return s.es.member(node("a-1")) != nil })
+			s.placeIndex("a-1", "a-0")
+			s.deleteClaims("a-1")
+			s.replace("a-1")
+		})
+		s.inOrder("a-2 joins", "deletes pod a-1")
+	}
+}
+
+func TestAReplacementThatHasDeletedItsClaimGoesOnWhenTheOtherMastersClaimIsDeleted(t *testing.T) {
+	for _, version := range []string{v6, v8} {
+		s := play(t, cluster(version, masters("m", 2), data("d", 2)), func(s *scenario) {
+			s.replace("m-1")
+			s.until(func() bool { return s.claim("m-1").Terminating })
+			s.deleteClaims("m-0")
+			s.replace("m-0")
+		})
+		s.inOrder("deletes pod m-1", "m-1 joins", "deletes pod m-0")
+	}
+}

@@ -137,10 +137,12 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil || !n.Master() {
 		return hold
 	}
+	// If the other masters' claims have been deleted too, only this replacement can give the cluster a master that keeps its volume.
+	othersLive := n.DataVolumeDeleted() && c.Any(func(m *model.Node) bool { return m != n && quorum.Electable(c, m) })
 	switch {
 	case !n.Joined():
 		return quorum.Of(c).Withdrawn(n)
-	case !quorum.OtherElectable(c, n):
+	case !quorum.OtherElectable(c, n) && !othersLive:
 		return model.Wait(v1.ReasonQuorum, "%s would leave no master to elect", n.Removal()).Need(model.Votes, quorum.ClearOthersExclusions)
 	}
 	return cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n))
