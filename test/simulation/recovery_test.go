@@ -8,6 +8,7 @@ import (
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/es/esstate"
 	"github.com/shardwright/shardwright/internal/names"
+	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 func TestLostStatusTouchesNoPod(t *testing.T) {
@@ -166,5 +167,19 @@ func TestSetWithoutLedgerOrNodeSetGetsNoThirdVersion(t *testing.T) {
 		s.stalls(v1.ReasonUpgradeBlocked, "third version")
 		s.Expect(s.kube.object().ledger).To(BeNil())
 		s.upgradeTo(v8)
+	})
+}
+
+func TestOnZen1TheUserVouchesForEverySetWithoutStamps(t *testing.T) {
+	play(t, cluster(v6, masters("m", 1), data("d", 1), data("z", 2)), func(s *scenario) {
+		for _, name := range []string{"d-0", "z-0", "z-1"} {
+			s.kube.claims.update(s.claim(name), func(c *claim) { c.Stamp = model.Stamp{} })
+		}
+		s.reapply(3)
+		s.change(func(next *spec) { next.set("z").roles = masterRoles })
+		s.stalls(v1.ReasonUnknownVolumes, "elasticsearch-data-c-es-d-0, elasticsearch-data-c-es-z-0")
+		s.followRemedy(v1.ReasonUnknownVolumes)
+		s.rest()
+		s.Expect(s.masterCount()).To(BeEquivalentTo(1))
 	})
 }

@@ -24,7 +24,7 @@ var claimRemedies = []remedy{
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
-	{v1.ReasonUnknownVolumes, "Delete the claim if its node never joined. Otherwise give the node set the roles that it had, and set the annotation " +
+	{v1.ReasonUnknownVolumes, "Delete each claim whose node never joined. Give the node sets of the others the roles that they had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true", deleteUnlessJoined},
 }
 
@@ -162,12 +162,18 @@ func vouchForClaim(w *world, s stall) bool {
 }
 
 func deleteUnlessJoined(w *world, s stall) bool {
-	c := w.kube.claim(s.node())
-	if c.disk.uuid == "" {
-		return w.discardClaim(c)
+	var named []*claim
+	for _, node := range nodeInText.FindAllString(s.Message, -1) {
+		c := w.kube.claim(node)
+		if c.disk.uuid == "" {
+			return w.discardClaim(c)
+		}
+		named = append(named, c)
 	}
 	return w.editForNow(func(s *spec) {
-		s.restore(c.set, rolesOf(c), 0, false)
+		for _, c := range named {
+			s.restore(c.set, rolesOf(c), 0, false)
+		}
 		s.overrides.AdoptVolumes = true
 	})
 }

@@ -116,9 +116,12 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 		if _, exists := c.StatefulSets[set]; !exists || !mastersRun(c) || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
 			sizes[set] = max(sizes[set], ordinal+1)
 		}
-		if hold := cmp.Or(check.SpecFitsClaim(c, claim, set), quorum.KnowsMasterRole(c, claim, set, claims)); hold != nil {
+		if hold := check.SpecFitsClaim(c, claim, set); hold != nil {
 			return hold
 		}
+	}
+	if hold := quorum.KnowsMasterRoles(c, claims); hold != nil {
+		return hold
 	}
 	for _, set := range slices.Sorted(maps.Keys(sizes)) {
 		if hold := restoreSet(tx, set, sizes[set]); hold != nil {

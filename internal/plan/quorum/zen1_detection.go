@@ -1,7 +1,9 @@
 package quorum
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/plan/model"
@@ -44,19 +46,28 @@ func OutgrowsQuorum(c *model.Cluster, claim *model.Claim, roles v1.Roles) bool {
 	return underZen1 && roles.Master() && !claim.Stamp.Roles.Master()
 }
 
-// KnowsMasterRole holds a start from claims, none of whose set is stamped, on 6.8. With other roles than it had, the set
-// would add masters that the quorum does not count, or take away masters that it needs.
-func KnowsMasterRole(c *model.Cluster, claim *model.Claim, set string, claims []*model.Claim) *model.Hold {
-	_, described := c.NodeSets[set]
-	if described || !c.OnZen1() || c.Desired.Overrides.AdoptVolumes {
+// KnowsMasterRoles holds a start from claims on 6.8 while some set has no stamped claim. With other roles than it had, the set
+// would add masters that the quorum does not count, or take away masters that it needs. One annotation vouches for all such
+// sets, so the hold names them all.
+func KnowsMasterRoles(c *model.Cluster, claims []*model.Claim) *model.Hold {
+	if !c.OnZen1() || c.Desired.Overrides.AdoptVolumes {
 		return nil
 	}
-	if slices.ContainsFunc(claims, func(other *model.Claim) bool {
-		of, _ := c.ParseNodeName(other.Node)
-		return of == set && other.Stamped()
-	}) {
+	bySet := map[string][]*model.Claim{}
+	for _, claim := range claims {
+		set, _ := c.ParseNodeName(claim.Node)
+		bySet[set] = append(bySet[set], claim)
+	}
+	var unknown []string
+	for _, set := range slices.Sorted(maps.Keys(bySet)) {
+		if _, described := c.NodeSets[set]; !described && !slices.ContainsFunc(bySet[set], (*model.Claim).Stamped) {
+			unknown = append(unknown, bySet[set][0].Name)
+		}
+	}
+	if len(unknown) == 0 {
 		return nil
 	}
-	return model.Wait(v1.ReasonUnknownVolumes, "claim %s lacks the annotations that record its node's roles, so it is not known whether the quorum of 6.8 counts its node as a master", claim.Name).
-		Need(model.Person, "Delete the claim if its node never joined. Otherwise give the node set the roles that it had, and set the annotation %s=true", v1.AnnotationAdoptVolumes)
+	return model.Wait(v1.ReasonUnknownVolumes, "it is not known whether the quorum of 6.8 counts the nodes of these claims as masters, "+
+		"because their node sets' claims lack the annotations that record their roles: %s", strings.Join(unknown, ", ")).
+		Need(model.Person, "Delete each claim whose node never joined. Give the node sets of the others the roles that they had, and set the annotation %s=true", v1.AnnotationAdoptVolumes)
 }

@@ -45,12 +45,12 @@ func TestADataNodeDoesNotComeBackAsAMasterThatZen1DoesNotCount(t *testing.T) {
 
 func TestUnstampedClaimsComeBackOnZen1OnlyWithKnownRoles(t *testing.T) {
 	known := plantest.Check(t, func(c *model.Cluster) *model.Hold {
-		return quorum.KnowsMasterRole(c, plantest.Node(c, "m-0").Claim, "m", []*model.Claim{plantest.Node(c, "m-0").Claim, plantest.Node(c, "m-1").Claim})
+		return quorum.KnowsMasterRoles(c, []*model.Claim{plantest.Node(c, "m-0").Claim, plantest.Node(c, "m-1").Claim})
 	})
 	known.Passes("another claim of the set is stamped", zen1(2).NoNodeSets().Unstamped("m-0"))
 	known.Passes("the set's NodeSet gives its roles", zen1(2).Unstamped("m-0", "m-1"))
 	known.Passes("the user adopts the claims", zen1(2).NoNodeSets().Unstamped("m-0", "m-1").AdoptVolumes())
 	known.Passes("the cluster is on a later version", tiered().NoNodeSets().Unstamped("m-0", "m-1"))
-	known.Holds("nothing says whether they were masters", zen1(2).NoNodeSets().Unstamped("m-0", "m-1"), v1.ReasonUnknownVolumes, model.Person, "lacks the annotations")
-	known.Holds("nothing says whether they were data nodes", zen1(2).NoNodeSets().Unstamped("m-0", "m-1").WantRoles("m", "data"), v1.ReasonUnknownVolumes, model.Person, "lacks the annotations")
+	known.Holds("nothing says whether they were masters", zen1(2).NoNodeSets().Unstamped("m-0", "m-1"), v1.ReasonUnknownVolumes, model.Person, "lack the annotations")
+	known.Holds("nothing says whether they were data nodes", zen1(2).NoNodeSets().Unstamped("m-0", "m-1").WantRoles("m", "data"), v1.ReasonUnknownVolumes, model.Person, "lack the annotations")
 }
