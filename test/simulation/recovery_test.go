@@ -150,10 +150,9 @@ func TestUnstampedClaimsDoNotComeBackAsZen1Masters(t *testing.T) {
 		s.stalls(v1.ReasonImagePullFailed)
 		s.change(func(spec *spec) { *spec.set("b") = masters("b", 2) })
 		deleteAndReapply(s.world)
-		s.stalls(v1.ReasonUnknownVolumes, "b-0", "quorum")
+		s.stalls(v1.ReasonUnknownVolumes, `node set "b"`, "quorum")
 		s.followRemedy(v1.ReasonUnknownVolumes)
-		s.stalls(v1.ReasonUnknownVolumes, "b-1", "quorum")
-		s.followRemedy(v1.ReasonUnknownVolumes)
+		s.Expect(s.lines("deletes the claim of")).To(ConsistOf("b-0", "b-1"))
 	})
 }
 
@@ -177,9 +176,24 @@ func TestOnZen1TheUserVouchesForEverySetWithoutStamps(t *testing.T) {
 		}
 		s.reapply(3)
 		s.change(func(next *spec) { next.set("z").roles = masterRoles })
-		s.stalls(v1.ReasonUnknownVolumes, "elasticsearch-data-c-es-d-0, elasticsearch-data-c-es-z-0")
+		s.stalls(v1.ReasonUnknownVolumes, `node set "d" and node set "z"`)
 		s.followRemedy(v1.ReasonUnknownVolumes)
 		s.rest()
 		s.Expect(s.masterCount()).To(BeEquivalentTo(1))
+	})
+}
+
+func TestOnZen1VouchingForOneSetAdoptsNoClaimOfANodeThatNeverJoined(t *testing.T) {
+	play(t, cluster(v6, mixed("a", 1), data("z", 1)), func(s *scenario) {
+		s.change(func(next *spec) {
+			next.sets = append(next.sets, setSpec{name: "b", roles: ingestRoles, count: 2, flaw: badImage})
+		})
+		s.stalls(v1.ReasonImagePullFailed)
+		s.change(func(next *spec) { *next.set("b") = masters("b", 2) })
+		s.kube.claims.update(s.claim("z-0"), func(c *claim) { c.Stamp = model.Stamp{} })
+		s.reapply(3)
+		s.stalls(v1.ReasonUnknownVolumes, `node set "b" and node set "z"`)
+		s.followRemedy(v1.ReasonUnknownVolumes)
+		s.Expect(s.lines("deletes the claim of")).To(ConsistOf("b-0", "b-1"))
 	})
 }

@@ -2,6 +2,8 @@ package simulation
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
 )
@@ -24,7 +26,7 @@ var claimRemedies = []remedy{
 	{v1.ReasonUnknownVolumes, "Delete it or, to start * on it, set the annotation " + v1.AnnotationAdoptVolumes + "=true", adoptVolumes},
 	{v1.ReasonUnknownVolumes, "To start on the data in it, ask for the version, the node sets and the roles that the cluster last had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true. If it holds no cluster, delete it or set " + v1.AnnotationNewCluster + "=unknown", vouchForClaim},
-	{v1.ReasonUnknownVolumes, "Delete each claim whose node never joined. Give the node sets of the others the roles that they had, and set the annotation " +
+	{v1.ReasonUnknownVolumes, "Delete every one of those claims whose node never joined. If any remain, give their node sets the roles that they had, and set the annotation " +
 		v1.AnnotationAdoptVolumes + "=true", deleteUnlessJoined},
 }
 
@@ -161,19 +163,24 @@ func vouchForClaim(w *world, s stall) bool {
 	})
 }
 
-func deleteUnlessJoined(w *world, s stall) bool {
-	var named []*claim
-	for _, node := range nodeInText.FindAllString(s.Message, -1) {
-		c := w.kube.claim(node)
-		if c.disk.uuid == "" {
-			return w.discardClaim(c)
+func deleteUnlessJoined(w *world, s stall) (deleted bool) {
+	var remaining []*claim
+	for _, c := range slices.Clone(w.kube.claims.live()) {
+		switch {
+		case !strings.Contains(s.Message, "node set "+strconv.Quote(c.set)):
+		case c.disk.uuid == "":
+			deleted = w.discardClaim(c)
+		default:
+			remaining = append(remaining, c)
 		}
-		named = append(named, c)
+	}
+	if len(remaining) == 0 {
+		return deleted
 	}
 	return w.editForNow(func(s *spec) {
-		for _, c := range named {
+		for _, c := range remaining {
 			s.restore(c.set, rolesOf(c), 0, false)
 		}
 		s.overrides.AdoptVolumes = true
-	})
+	}) || deleted
 }

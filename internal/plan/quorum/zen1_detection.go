@@ -3,6 +3,7 @@ package quorum
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
@@ -61,13 +62,14 @@ func KnowsMasterRoles(c *model.Cluster, claims []*model.Claim) *model.Hold {
 	var unknown []string
 	for _, set := range slices.Sorted(maps.Keys(bySet)) {
 		if _, described := c.NodeSets[set]; !described && !slices.ContainsFunc(bySet[set], (*model.Claim).Stamped) {
-			unknown = append(unknown, bySet[set][0].Name)
+			unknown = append(unknown, "node set "+strconv.Quote(set))
 		}
 	}
 	if len(unknown) == 0 {
 		return nil
 	}
-	return model.Wait(v1.ReasonUnknownVolumes, "it is not known whether the quorum of 6.8 counts the nodes of these claims as masters, "+
-		"because their node sets' claims lack the annotations that record their roles: %s", strings.Join(unknown, ", ")).
-		Need(model.Person, "Delete each claim whose node never joined. Give the node sets of the others the roles that they had, and set the annotation %s=true", v1.AnnotationAdoptVolumes)
+	return model.Wait(v1.ReasonUnknownVolumes, "the claims of %s lack the annotations that record their nodes' roles, "+
+		"so it is not known whether the quorum of 6.8 counts those nodes as masters", strings.Join(unknown, " and ")).
+		Need(model.Person, "Delete every one of those claims whose node never joined. If any remain, give their node sets the roles that they had, "+
+			"and set the annotation %s=true", v1.AnnotationAdoptVolumes)
 }
