@@ -83,14 +83,52 @@ func TestOnZen1ASecondMasterWhoseClaimIsDeletedGetsAThirdToDrainTo(t *testing.T)
 	}
 }
 
-func TestAReplacementThatHasDeletedItsClaimGoesOnWhenTheOtherMastersClaimIsDeleted(t *testing.T) {
-	for _, version := range []string{v6, v8} {
+// deleteBothMastersClaims deletes the claim of m-0 just after the replacement of m-1 has deleted that node's.
+func (s *scenario) deleteBothMastersClaims() {
+	s.replace("m-1")
+	s.until(func() bool { return s.claim("m-1").Terminating })
+	s.deleteClaims("m-0")
+	s.replace("m-0")
+}
+
+func TestAPersonDecidesToLeaveTheClustersStateOnADeletedClaimAlone(t *testing.T) {
+	onBothProtocols(t, func(t *testing.T, version string) {
 		s := play(t, cluster(version, masters("m", 2), data("d", 2)), func(s *scenario) {
-			s.replace("m-1")
-			s.until(func() bool { return s.claim("m-1").Terminating })
-			s.deleteClaims("m-0")
-			s.replace("m-0")
+			s.deleteBothMastersClaims()
+			s.stalls(v1.ReasonDataAtRisk, "if c-es-m-0 stopped while c-es-m-1 is being replaced")
+			s.Expect(s.restarted()).To(BeEmpty())
+			s.followRemedy(v1.ReasonDataAtRisk)
 		})
-		s.inOrder("deletes pod m-1", "m-1 joins", "deletes pod m-0")
-	}
+		s.inOrder("pod m-1 is deleted", "m-1 joins", "deletes pod m-0")
+	})
+}
+
+func TestOnZen1TwoMastersWhoseClaimsAreDeletedSurviveTheLossOfAPod(t *testing.T) {
+	s := play(t, cluster(v6, masters("m", 2), data("d", 2)), func(s *scenario) {
+		s.deleteBothMastersClaims()
+		s.stalls(v1.ReasonDataAtRisk, "every master")
+		s.lose("m-0")
+	})
+	s.inOrder("pod m-0 is lost", "m-0 joins", "deletes pod m-1")
+}
+
+func TestTwoMastersWhoseClaimsAreDeletedGetAThirdAfterTheStatusIsLost(t *testing.T) {
+	onBothProtocols(t, func(t *testing.T, version string) {
+		s := play(t, cluster(version, masters("m", 2), data("d", 2)), func(s *scenario) {
+			s.deleteBothMastersClaims()
+			loseStatus(s.world)
+		})
+		s.inOrder("m-2 joins", "deletes pod m-0")
+	})
+}
+
+func TestOnZen1TwoMastersWhoseClaimsAreDeletedAsTheSecondJoinsGetAThird(t *testing.T) {
+	s := play(t, cluster(v6, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.resize("m", 2)
+		s.until(func() bool { return s.es.member(node("m-1")) != nil })
+		s.deleteClaims("m-0", "m-1")
+		s.replace("m-1")
+		s.replace("m-0")
+	})
+	s.inOrder("m-2 joins", "deletes pod m-0")
 }

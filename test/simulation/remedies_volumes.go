@@ -24,6 +24,11 @@ var volumeRemedies = []remedy{
 	}},
 	{v1.ReasonDataAtRisk, "Bring back the node that has it, or restore or delete the index", func(w *world, s stall) bool { return w.bringBackPrimaries(w.shardsOf(s)) }},
 	{v1.ReasonDataAtRisk, "Run kubectl es replace *, which drains the node before its volume goes", replaceNode},
+	{v1.ReasonDataAtRisk, "Take a snapshot, then delete the pod *, and keep the other masters' pods running until it has joined again",
+		func(w *world, s stall) bool {
+			w.deletePod("ADMIN", w.kube.pod(s.blanks[0]), "is deleted")
+			return true
+		}},
 	{v1.ReasonVolumeLost, bringVolumeBack + onlyWithAMaster, nothingToDo},
 	{v1.ReasonUnschedulable, letPodRun + orReplace, makeSchedulable},
 	{v1.ReasonUnschedulable, letPodRun + orGiveUpData, makeSchedulable},

@@ -137,15 +137,20 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	if hold := holdsNoData(c, n, Dead(c, n)); hold != nil || !n.Master() {
 		return hold
 	}
-	// If the other masters' claims have been deleted too, only this replacement can give the cluster a master that keeps its volume.
-	othersLive := n.DataVolumeDeleted() && c.Any(func(m *model.Node) bool { return m != n && quorum.Electable(c, m) })
-	switch {
-	case !n.Joined():
+	if !n.Joined() {
 		return quorum.Of(c).Withdrawn(n)
-	case !quorum.OtherElectable(c, n) && !othersLive:
+	}
+	survivor := c.Find(func(m *model.Node) bool { return m != n && quorum.Electable(c, m) })
+	if survivor == nil || (!quorum.OtherElectable(c, n) && !n.DataVolumeDeleted()) {
 		return model.Wait(v1.ReasonQuorum, "%s would leave no master to elect", n.Removal()).Need(model.Votes, quorum.ClearOthersExclusions)
 	}
-	return cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n))
+	if hold := cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n)); hold != nil || quorum.OtherElectable(c, n) {
+		return hold
+	}
+	// Only this replacement can give the cluster a master that keeps its volume, and a person has to accept the risk.
+	return model.Wait(v1.ReasonDataAtRisk, "the claim of every master that can be elected has been deleted, so the cluster's state would be lost if %s stopped while %s is being replaced",
+		survivor.Name, n.Name).About(n.Name).
+		Need(model.Person, "Take a snapshot, then delete the pod %s, and keep the other masters' pods running until it has joined again", n.Name)
 }
 
 // OldNodeGone keeps a replaced node's exclusions until its claims have gone, and the elected master no longer lists it.
