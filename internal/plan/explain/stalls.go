@@ -150,8 +150,6 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 	case first.Reason == v1.ReasonUpgradeOrder && budgetHolds && awaited == nil:
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, raise spec.updateStrategy.changeBudget.maxUnavailable to %d", n.Name, oneMoreDown)
-	case first.Reason == v1.ReasonUpgradeOrder && n.Has(v1.ChangeReplace) && !n.ReplacingAt(v1.StageRejoining):
-		return waitOf(first, false) // whatever holds the replacement says so
 	case first.Reason == v1.ReasonUpgradeOrder && c.RoutingKnown() && n.Claim != nil && n.Pod.Started && n.Member == nil && !n.Has(v1.ChangeReplace):
 		first.Remedy = fmt.Sprintf("If this edit also repairs %s, apply the repair alone first. "+
 			"If that node can start only on the new version, give it a new, empty volume with kubectl es replace %[1]s", n.Name)
