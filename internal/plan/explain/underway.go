@@ -42,6 +42,8 @@ func nodeOnItsWay(c *model.Cluster, n *model.Node) bool {
 		return c.Desired.AllowsChanges() // It is replaced when its container next exits.
 	case losesVolumesNext(c, n), awaitsReplacementAsLost(c, n):
 		return true
+	case n.LeavingAt(v1.StageDraining) && c.ES != nil && n.Member == nil && !c.NotExpectedToJoin(n):
+		return true // Its leave waits only a short time for it to join.
 	case n.HasLastingPodProblem():
 		return n.Unready() && !unreadyForLong(c, n) // A container that has crashed counts as failing until it is ready again.
 	case n.Effects().Committed:
