@@ -93,11 +93,12 @@ func (p zen1) MayUpgradeMasters(set *model.Set) (together []*model.Set, hold *mo
 	// A master whose disk starts only on the new version cannot join, and until it does no set gets another master. Nor does any while none is elected.
 	mayGrow := !Masterless(c) && !c.Any(func(n *model.Node) bool { return n.Master() && c.FailsAfterAttempt(n) })
 	resizing := c.Find(func(n *model.Node) bool {
-		// The first and the last stage of a replacement may be waiting for such a disk.
-		awaitsUpgrade := (n.ReplacingAt(v1.StageDraining) && !mayGrow) || (n.ReplacingAt(v1.StageRejoining) && c.FailsAfterAttempt(n))
+		// A join, and the first and the last stage of a replacement, may be waiting for such a disk.
+		toJoin := n.Has(v1.ChangeJoin) || n.ReplacingAt(v1.StageRejoining)
+		awaitsUpgrade := (n.ReplacingAt(v1.StageDraining) && !mayGrow) || (toJoin && c.FailsAfterAttempt(n))
 		// A master whose claim has been deleted cannot restart before it is replaced, and cannot be replaced half-way from 6.8.
-		replacing := (n.Has(v1.ChangeReplace) && !awaitsUpgrade) || n.VolumeGoesWithPod()
-		return n.Master() && (!n.Staying() || n.Has(v1.ChangeJoin) || replacing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
+		changing := ((n.Has(v1.ChangeJoin) || n.Has(v1.ChangeReplace)) && !awaitsUpgrade) || n.VolumeGoesWithPod()
+		return n.Master() && (!n.Staying() || changing || (mayGrow && n.Set.Size() < n.Set.Desired.Size && !n.Set.LosesShards()))
 	})
 	if resizing != nil {
 		return nil, model.Wait(v1.ReasonUpgradeOrder, "the masters leave 6.8 after node set %q has its size and its volumes", resizing.Set.Name)
