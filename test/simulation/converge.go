@@ -167,8 +167,8 @@ func (w *world) checkSettled() {
 			if p := k.pod(name); p == nil || !p.member() || !p.ready() || p.Revision != set.Revision {
 				w.violate(ruleRunsTheSpec, "%s is not a ready member that runs what the spec asks", name)
 			}
-			if c := k.claim(name); len(set.Claims) > 0 && (c.Capacity < claimBytes(set.Claims) || c.Stamp.ClusterUUID != w.es.uuid || c.Stamp.Retired) {
-				w.violate(ruleSameOutcome, "the claim of %s is too small, or wrongly stamped", name)
+			if c := k.claim(name); len(set.Claims) > 0 && (c == nil || c.Capacity < claimBytes(set.Claims) || c.Stamp.ClusterUUID != w.es.uuid || c.Stamp.Retired) {
+				w.violate(ruleSameOutcome, "the claim of %s is missing, too small, or wrongly stamped", name)
 			}
 			w.checkNoRequestLeft(name, &set)
 			nodes++

@@ -36,10 +36,17 @@ func allowExpansion(w *world, _ stall) bool {
 	return true
 }
 
-// discardClaim reports whether the claim was still there.
+// discardClaim reports whether the claim was yet to be deleted. One that a pod with a host mounts stays as long as that pod.
 func (w *world) discardClaim(c *claim) bool {
-	w.kube.claims.delete(c)
+	if c.Terminating {
+		return false
+	}
 	w.happen("ADMIN", "deletes the claim of", c.Node)
+	if p := w.kube.pod(c.Node); p != nil && p.Host != "" {
+		w.kube.claims.update(c, func(c *claim) { c.Terminating = true })
+		return true
+	}
+	w.kube.claims.delete(c)
 	w.destroy(c.disk)
 	return true
 }
@@ -169,7 +176,7 @@ func deleteUnlessJoined(w *world, s stall) (deleted bool) {
 		switch {
 		case !strings.Contains(s.Message, "node set "+strconv.Quote(c.set)):
 		case c.disk.uuid == "":
-			deleted = w.discardClaim(c)
+			deleted = w.discardClaim(c) || deleted
 		default:
 			remaining = append(remaining, c)
 		}

@@ -26,7 +26,7 @@ func makeDiskRoom(w *world, s stall) bool {
 	cannotGrow := func(p *process) bool {
 		name, _, _ := names.ParseNode(clusterName, p.name)
 		set := w.kube.object().spec.set(name)
-		return p.data && !slices.Contains(w.es.excluded, p.name) && (set == nil || !set.roles.Data())
+		return p.data && (p.name == s.node() || !slices.Contains(w.es.excluded, p.name)) && (set == nil || !set.roles.Data())
 	}
 	if !w.kube.fixedVolumes && !slices.ContainsFunc(w.es.members, cannotGrow) && w.editIf(func(s *spec) {
 		for i := range s.sets {
