@@ -87,7 +87,7 @@ func setDrained(c *model.Cluster, what string, set *model.Set) *model.Hold {
 	shards := c.ES.Routing.Shards
 	if i := slices.IndexFunc(shards, func(s esstate.Shard) bool { return s.State != esstate.Started }); i >= 0 {
 		remedy := "Find out with GET /_cluster/allocation/explain why it is unassigned, or lower the index's number_of_replicas"
-		if c.Any((*model.Node).VolumesOutdated) {
+		if c.Any((*model.Node).VolumesOutdated) || c.Any((*model.Node).ReplacementRequested) {
 			remedy += ". If it needs disk space, add data nodes or delete data, because volumes that are to be replaced are not grown"
 		}
 		return model.Wait(v1.ReasonRoleChange, "%s waits until every copy of %s has started, so that its old files are deleted", what, shards[i]).About(shards[i].String()).
