@@ -91,16 +91,19 @@ func (s *scenario) deleteBothMastersClaims() {
 	s.replace("m-0")
 }
 
-func TestAPersonDecidesToLeaveTheClustersStateOnADeletedClaimAlone(t *testing.T) {
-	onBothProtocols(t, func(t *testing.T, version string) {
-		s := play(t, cluster(version, masters("m", 2), data("d", 2)), func(s *scenario) {
-			s.deleteBothMastersClaims()
-			s.stalls(v1.ReasonDataAtRisk, "if c-es-m-0 stopped while c-es-m-1 is being replaced")
-			s.Expect(s.restarted()).To(BeEmpty())
-			s.followRemedy(v1.ReasonDataAtRisk)
-		})
-		s.inOrder("pod m-1 is deleted", "m-1 joins", "deletes pod m-0")
+func TestAMasterWithoutAVoteIsReplacedWhenTheOtherMastersClaimIsDeleted(t *testing.T) {
+	s := play(t, cluster(v8, masters("m", 2), data("d", 2)), (*scenario).deleteBothMastersClaims)
+	s.inOrder("deletes pod m-1", "m-1 joins", "deletes pod m-0")
+}
+
+func TestOnZen1APersonDecidesToLeaveTheClustersStateOnADeletedClaimAlone(t *testing.T) {
+	s := play(t, cluster(v6, masters("m", 2), data("d", 2)), func(s *scenario) {
+		s.deleteBothMastersClaims()
+		s.stalls(v1.ReasonDataAtRisk, "if c-es-m-0 stopped while c-es-m-1 is being replaced")
+		s.Expect(s.restarted()).To(BeEmpty())
+		s.followRemedy(v1.ReasonDataAtRisk)
 	})
+	s.inOrder("pod m-1 is deleted", "m-1 joins", "deletes pod m-0")
 }
 
 func TestOnZen1TwoMastersWhoseClaimsAreDeletedSurviveTheLossOfAPod(t *testing.T) {

@@ -144,10 +144,14 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	if survivor == nil || (!quorum.OtherElectable(c, n) && !n.DataVolumeDeleted()) {
 		return model.Wait(v1.ReasonQuorum, "%s would leave no master to elect", n.Removal()).Need(model.Votes, quorum.ClearOthersExclusions)
 	}
-	if hold := cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n)); hold != nil || quorum.OtherElectable(c, n) {
+	if hold := cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n)); hold != nil {
 		return hold
 	}
-	// Only this replacement can give the cluster a master that keeps its volume, and a person has to accept the risk.
+	// If every master's claim is deleted, only this replacement gives the cluster one that keeps its volume. From 7 on, the node
+	// has given up its vote, so keeping its pod protects nothing. On 6.8 it could still take over, so a person has to accept the risk.
+	if quorum.OtherElectable(c, n) || !c.OnZen1() || n.HasClaimsToDelete() {
+		return nil
+	}
 	return model.Wait(v1.ReasonDataAtRisk, "the claim of every master that can be elected has been deleted, so the cluster's state would be lost if %s stopped while %s is being replaced",
 		survivor.Name, n.Name).About(n.Name).
 		Need(model.Person, "Take a snapshot, then delete the pod %s, and keep the other masters' pods running until it has joined again", n.Name)
