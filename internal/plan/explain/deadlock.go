@@ -28,11 +28,13 @@ func deadlocked(c *model.Cluster, waits []Wait, s situation) bool {
 		}
 		return w.Stalls() || !slices.Contains(forOtherChanges, w.Reason)
 	}
-	reshaped := func(n *model.Node) bool {
-		return n.Granted() && (n.Surplus() || !slices.Equal(n.Set.Roles(), n.Set.Desired.Template.Roles))
-	}
 	return !s.busy && !s.growing && slices.ContainsFunc(waits, func(w Wait) bool { return !w.Stalls() }) && !slices.ContainsFunc(waits, explained) &&
 		c.Desired.AllowsChanges() && c.RoutingKnown() && !shardsMoving(c) && c.Any(reshaped)
+}
+
+// reshaped reports whether the spec removes a node or changes its roles.
+func reshaped(n *model.Node) bool {
+	return n.Granted() && (n.Surplus() || !slices.Equal(n.Set.Roles(), n.Set.Desired.Template.Roles))
 }
 
 func deadlock() Wait {

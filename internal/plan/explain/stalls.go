@@ -140,8 +140,8 @@ func heldTemplate(c *model.Cluster, set string, holds []model.Hold, s situation)
 		return waitOf(first, false) // the masters' own stall comes first
 	case first.Reason == v1.ReasonUpgradeOrder && c.ES != nil && awaited != nil && awaited.Set != n.Set && needsRepair(c, awaited):
 		return waitOf(first, false) // and so does that of the node that the upgrade waits for
-	case first.Reason == v1.ReasonUpgradeOrder && onlyForward && c.Any((*model.Node).Surplus):
-		first.Remedy = oneSetAtATime // A node that is to leave holds the upgrade, and may be waiting for this pod's set to grow.
+	case first.Reason == v1.ReasonUpgradeOrder && onlyForward && (c.Any((*model.Node).Surplus) || (c.Any(reshaped) && !budgetHolds)):
+		first.Remedy = oneSetAtATime // A node that is to leave or to change its roles holds the upgrade, and may be waiting for this pod or its set.
 	case first.Reason == v1.ReasonUpgradeOrder && onlyForward:
 		if !budgetHolds {
 			return waitOf(first, false) // whatever holds the upgrade says so
