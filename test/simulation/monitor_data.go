@@ -29,6 +29,9 @@ func (m *monitor) resized(old, next *v1.SetGrant, ledger *v1.Orchestration) {
 func (m *monitor) removed(at slot, grant *v1.SetGrant, ledger *v1.Orchestration) {
 	t := &m.truth
 	n, c := t.node(at), t.claim(at)
+	if len(grant.Claims) == 0 {
+		c = nil // It was kept from an earlier node of this name. This one does not mount it, and so proves nothing about it.
+	}
 	accepted := slices.Contains(t.desired.Overrides.AcceptDataLoss, at.String())
 	holdsData := grant.Template.Roles.Data() || (n != nil && n.Roles.Data())
 	switch {
