@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	v1 "github.com/shardwright/shardwright/api/v1"
+	"github.com/shardwright/shardwright/internal/plan/model"
 )
 
 const (
@@ -72,6 +73,8 @@ func addRoomForNow(w *world, s stall) bool {
 func (w *world) lowerCopies(shards []*shard, copies int) (lowered bool) {
 	for _, s := range shards {
 		if len(s.copies) > copies {
+			// Elasticsearch drops the unassigned replicas first.
+			slices.SortStableFunc(s.copies[1:], func(a, b shardCopy) int { return model.FalseFirst(a.node == nil, b.node == nil) })
 			s.copies, lowered = s.copies[:copies], true
 			w.happen("ADMIN", "lowers the replicas of", s.index)
 		}
