@@ -142,13 +142,19 @@ func correctWhatTheLogShows(w *world, s stall) bool {
 			w.kube.claims.update(c, func(c *claim) { c.Stamp.Version = written })
 			w.happen("ADMIN", "corrects the version on the claim of", c.Node)
 		}
-		return (esversion.Of(w.kube.object().spec.version).Less(written) && w.setVersion(written.String())) || unstamped || w.correctSet(s, func(*setSpec) {})
-	case c.disk.uuid == "":
-		// The disk is two major versions behind, and has never been part of a cluster.
-		w.deletePod("ADMIN", p, "is deleted with its claim")
-		return w.discardClaim(c)
+		return (esversion.Of(w.kube.object().spec.version).Less(written) && w.setVersion(written.String())) || unstamped ||
+			w.correctSet(s, func(*setSpec) {}) || (written.Major > p.Version.Major+1 && w.discardUnjoinedDisk(p, c))
 	}
-	return false
+	return w.discardUnjoinedDisk(p, c)
+}
+
+// discardUnjoinedDisk is for a disk that is two major versions away from its pod. It goes only if it has never been part of a cluster.
+func (w *world) discardUnjoinedDisk(p *pod, c *claim) bool {
+	if c.disk.uuid != "" {
+		return false
+	}
+	w.deletePod("ADMIN", p, "is deleted with its claim")
+	return w.discardClaim(c)
 }
 
 // startOver is for a new cluster whose masters all run, and whose logs show that they will not elect one of them.
