@@ -197,3 +197,23 @@ func TestOnZen1VouchingForOneSetAdoptsNoClaimOfANodeThatNeverJoined(t *testing.T
 		s.Expect(s.lines("deletes the claim of")).To(ConsistOf("b-0", "b-1"))
 	})
 }
+
+// The manual gives this way out, because no spec fits both claims as they are.
+func TestASetThatWasGainingTheMasterRoleOnItsWayFrom68ComesBackOnceItsStampsAgree(t *testing.T) {
+	play(t, cluster(v6, masters("m", 1), data("d", 2)), func(s *scenario) {
+		s.change(func(next *spec) { next.version, next.set("d").flaw = v7, removedIn7 })
+		s.reapply(3)
+		s.stalls(v1.ReasonContainerFailing)
+		s.hold("d-0")
+		s.change(func(next *spec) { next.set("d").roles = mixedRoles })
+		s.until(func() bool { return s.claim("d-1").Stamp.Roles.Master() })
+		s.reapply(3)
+		s.release()
+		s.stalls(v1.ReasonVolumesDisagree, "d-0")
+		s.change(func(next *spec) { *next.set("d") = data("d", 2) })
+		s.stalls(v1.ReasonVolumesDisagree, "d-1")
+		s.kube.claims.update(s.claim("d-1"), func(c *claim) { c.Stamp.Roles = dataRoles })
+		s.rest()
+		s.Expect(s.status.waits).To(BeEmpty())
+	})
+}
