@@ -149,7 +149,7 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	}
 	// If every master's claim is deleted, only this replacement gives the cluster one that keeps its volume. From 7 on, the node
 	// has given up its vote, so keeping its pod protects nothing. On 6.8 it could still take over, so a person has to accept the risk.
-	if quorum.OtherElectable(c, n) || !c.OnZen1() || n.HasClaimsToDelete() {
+	if quorum.OtherElectable(c, n) || !quorum.WithdrawnMasterCanBeElected(c) || n.HasClaimsToDelete() {
 		return nil
 	}
 	return model.Wait(v1.ReasonDataAtRisk, "the claim of every master that can be elected has been deleted, so the cluster's state would be lost if %s stopped while %s is being replaced",

@@ -24,6 +24,9 @@ func OtherElectable(c *model.Cluster, n *model.Node) bool {
 	return c.Any(func(m *model.Node) bool { return m != n && Electable(c, m) && !m.ClaimDeleted() })
 }
 
+// WithdrawnMasterCanBeElected reports whether a master that is on its way out could still take over, as it can on 6.8.
+func WithdrawnMasterCanBeElected(c *model.Cluster) bool { return c.OnZen1() }
+
 // FewMasters reports whether the cluster cannot lose a master and keep its quorum, by its very size.
 func FewMasters(c *model.Cluster) bool {
 	return c.Count(func(n *model.Node) bool { return n.Roles().Master() && !n.Demoted() && !n.Effects().Committed }) <= 2
