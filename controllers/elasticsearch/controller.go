@@ -74,6 +74,8 @@ type pass struct {
 	specFrozen bool
 	// conflicted is whether a write met a conflict, so that the pass should run again soon.
 	conflicted bool
+	// wasReady is whether the status said, before this pass, that the cluster matches its spec.
+	wasReady bool
 	// readUnwatched is whether it has read an object of which Kubernetes sends no events.
 	readUnwatched bool
 	access        credentials.Result
@@ -100,7 +102,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	p := &pass{reconciler: r, es: es, session: r.sessions.of(es), share: r.shards.Share()}
+	p := &pass{reconciler: r, es: es, session: r.sessions.of(es), share: r.shards.Share(), wasReady: isReady(es)}
 	defer p.share.Release()
 	if p.session.superseded(es) {
 		return ctrl.Result{RequeueAfter: orchestrate.CacheLag}, nil

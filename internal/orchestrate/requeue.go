@@ -30,6 +30,9 @@ const (
 type Circumstances struct {
 	// Conflicted is whether a write met a conflict.
 	Conflicted bool
+	// BecameReady is whether the pass has just reported that the cluster matches its spec. Some clean-up waits
+	// for that status, such as that of old secure settings, and the operator's own status write starts no pass.
+	BecameReady bool
 	// InvalidAndIdle is whether the spec is invalid and no pod runs.
 	InvalidAndIdle bool
 	// OwnWaits is whether the controller has waits besides the planner's, such as a missing Secret or a failed write.
@@ -60,7 +63,7 @@ func (o *Outcome) RequeueAfter(c Circumstances) time.Duration {
 // poll is how often Elasticsearch is asked.
 func (o *Outcome) poll(c Circumstances) time.Duration {
 	switch {
-	case c.Conflicted:
+	case c.Conflicted, c.BecameReady:
 		return CacheLag
 	case c.InvalidAndIdle:
 		return idlePoll // Only an edit helps an invalid spec, and an edit sends an event.

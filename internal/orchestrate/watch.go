@@ -39,7 +39,7 @@ type Watch struct {
 // Watch returns the watch that follows a pass, or nil if the next poll should be a pass.
 func (o *Outcome) Watch(c Circumstances) *Watch {
 	seen := o.Observation.ES
-	if seen == nil || seen.RoutingFailure != nil || o.Plan.Acts() || c.Conflicted {
+	if seen == nil || seen.RoutingFailure != nil || o.Plan.Acts() || c.Conflicted || c.BecameReady {
 		return nil
 	}
 	w := &Watch{

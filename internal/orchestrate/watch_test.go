@@ -52,6 +52,7 @@ func TestHowLongAWatchStandsIn(t *testing.T) {
 		"an object that sends no events": {resting(), Circumstances{ReadUnwatched: true}, 0},
 		"a missing Secret":               {resting(), Circumstances{OwnWaits: true, StillFor: time.Hour}, 0},
 		"a conflict":                     {resting(), Circumstances{Conflicted: true}, 0},
+		"it has just become ready":       {resting(), Circumstances{BecameReady: true}, 0},
 		"after a decision":               {with(resting(), func(o *Outcome) { o.Plan.Decided = true }), long, 0},
 		"no answer":                      {with(resting(), func(o *Outcome) { o.Observation.ES = nil }), long, 0},
 		"no routing":                     {with(draining(300), func(o *Outcome) { o.Observation.ES.RoutingFailure = errors.New("slow") }), long, 0},
