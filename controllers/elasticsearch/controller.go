@@ -102,7 +102,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	p := &pass{reconciler: r, es: es, session: r.sessions.of(es), share: r.shards.Share(), wasReady: isReady(es)}
+	p := &pass{reconciler: r, es: es, session: r.sessions.of(es), share: r.shards.Share(), wasReady: credentials.ClusterReady(es)}
 	defer p.share.Release()
 	if p.session.superseded(es) {
 		return ctrl.Result{RequeueAfter: orchestrate.CacheLag}, nil

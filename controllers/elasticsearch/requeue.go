@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	v1 "github.com/shardwright/shardwright/api/v1"
 	"github.com/shardwright/shardwright/internal/orchestrate"
+	"github.com/shardwright/shardwright/internal/security/credentials"
 )
 
 // debounce gathers the events of one change into one pass.
@@ -17,7 +17,7 @@ const debounce = time.Second
 func (p *pass) scheduleNext(ctx context.Context, outcome *orchestrate.Outcome) time.Duration {
 	circumstances := orchestrate.Circumstances{
 		Conflicted:     p.conflicted,
-		BecameReady:    !p.wasReady && isReady(p.es),
+		BecameReady:    !p.wasReady && credentials.ClusterReady(p.es),
 		InvalidAndIdle: p.invalid && !p.seen.anyRunning,
 		OwnWaits:       len(p.waits) > 0,
 		Phase:          p.es.Status.Phase,
@@ -39,10 +39,6 @@ func (p *pass) scheduleNext(ctx context.Context, outcome *orchestrate.Outcome) t
 		}
 	})
 	return watch.For
-}
-
-func isReady(es *v1.Elasticsearch) bool {
-	return es.Status.Phase == v1.PhaseReady && es.Status.ObservedGeneration == es.Generation
 }
 
 // unwatched reads from the API server what the cache does not hold. No event tells of a change to such an object,

@@ -32,8 +32,13 @@ type keystoreUse struct {
 	settled bool
 }
 
+// ClusterReady reports whether the status says that the cluster matches its present spec. Old secure settings are kept until it does.
+func ClusterReady(es *v1.Elasticsearch) bool {
+	return es.Status.Phase == v1.PhaseReady && es.Status.ObservedGeneration == es.Generation
+}
+
 func keystoreUseOf(es *v1.Elasticsearch) keystoreUse {
-	use := keystoreUse{wanted: es.Status.SecureSettings, settled: es.Status.Phase == v1.PhaseReady && es.Status.ObservedGeneration == es.Generation}
+	use := keystoreUse{wanted: es.Status.SecureSettings, settled: ClusterReady(es)}
 	var lastGood, granted []string
 	if ledger := es.Status.Orchestration; ledger != nil {
 		for _, set := range ledger.Sets {
