@@ -141,7 +141,8 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 		return quorum.Of(c).Withdrawn(n)
 	}
 	survivor := c.Find(func(m *model.Node) bool { return m != n && quorum.Electable(c, m) })
-	if survivor == nil || (!quorum.OtherElectable(c, n) && !n.DataVolumeDeleted()) {
+	survivorKeepsVolume := quorum.OtherElectable(c, n)
+	if survivor == nil || (!survivorKeepsVolume && !n.DataVolumeDeleted()) {
 		return model.Wait(v1.ReasonQuorum, "%s would leave no master to elect", n.Removal()).Need(model.Votes, quorum.ClearOthersExclusions)
 	}
 	if hold := cmp.Or(quorum.Of(c).MayWithdraw(n.Removal(), n), quorum.Of(c).Withdrawn(n)); hold != nil {
@@ -149,7 +150,7 @@ func MayDeleteVolumes(c *model.Cluster, n *model.Node) *model.Hold {
 	}
 	// If every master's claim is deleted, only this replacement gives the cluster one that keeps its volume. From 7 on, the node
 	// has given up its vote, so keeping its pod protects nothing. On 6.8 it could still take over, so a person has to accept the risk.
-	if quorum.OtherElectable(c, n) || !quorum.WithdrawnMasterCanBeElected(c) || n.HasClaimsToDelete() {
+	if survivorKeepsVolume || !quorum.WithdrawnMasterCanBeElected(c) || n.HasClaimsToDelete() {
 		return nil
 	}
 	return model.Wait(v1.ReasonDataAtRisk, "the claim of every master that can be elected has been deleted, so the cluster's state would be lost if %s stopped while %s is being replaced",

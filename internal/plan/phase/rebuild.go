@@ -110,10 +110,11 @@ func restoreSets(tx *model.Tx, claims []*model.Claim) *model.Hold {
 	c := tx.Cluster()
 	sizes := runningSizes(c)
 	quorum.RecallFromClaims(tx, claims)
+	besideMasters := mastersRun(c)
 	for _, claim := range claims {
 		set, ordinal := c.ParseNodeName(claim.Node)
 		// Beside masters that run, a master's claim without a stamp is from an earlier attempt to bootstrap.
-		if _, exists := c.StatefulSets[set]; !exists || !mastersRun(c) || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
+		if _, exists := c.StatefulSets[set]; !exists || !besideMasters || claim.Stamped() || !c.NodeSets[set].Grant.Template.Roles.Master() {
 			sizes[set] = max(sizes[set], ordinal+1)
 		}
 		if hold := check.SpecFitsClaim(c, claim, set); hold != nil {

@@ -129,7 +129,7 @@ func (p zen1) AfterDecisions(tx *model.Tx) {
 	}
 	settled := !c.Any(func(n *model.Node) bool {
 		// After the ledger was lost, only its claim shows that a master is half-way through its replacement.
-		// One that still has shards, or no master to take over, is not. It may need a third node, for which the quorum has to rise.
+		// It is not that far if it still has shards, or if no other master can take over. It may then need a third node, and so a larger quorum.
 		halfReplaced := n.ClaimDeleted() && n.DueForReplacement() && n.Name != d.SoleMaster && n.Shards == 0 && OtherElectable(c, n)
 		return n.Master() && (!n.Joined() || halfReplaced || n.AtStage(v1.StageWithdrawing) || n.Effects().LosesVolumes || n.Effects().Committed)
 	})
